@@ -1,0 +1,36 @@
+"""The data folder and the secret key kept in it."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+
+def home_folder() -> Path:
+    chosen = os.environ.get("MEMORY_SITE_HOME") or platformdirs.user_data_dir("memory-site")
+    home = Path(chosen).expanduser().resolve()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home
+
+
+def secret_key(home: Path) -> str:
+    path = home / "secret_key"
+    if not path.exists():
+        # Linking a finished file means processes that start together agree on one whole key.
+        with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def database_file(home: Path) -> Path:
+    """SQLite gives its side files the database's permissions, so create it private."""
+    path = home / "memory.sqlite3"
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path

@@ -1,0 +1,46 @@
+"""Lists go by cursor, so rows that arrive or leave meanwhile never shift a page."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.pagination import BasePagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from memory_site.lib import limits
+from memory_site.lib.api.serializers import Choice, Count, Query
+
+DEFAULT_SIZE = 50
+
+
+class ListQuery(Query):
+    limit = Count(1, limits.PAGE, help_text=f"Rows in a page; {DEFAULT_SIZE} by default.")
+    cursor = Count(0, 2**53, help_text="Where the page starts. Follow `next` rather than setting it.")
+    order = Choice(["oldest", "newest"], help_text="Which rows come first; `oldest` by default.")
+
+
+def page_of(
+    rows: QuerySet[Any], *, limit: int = DEFAULT_SIZE, cursor: int | None = None, order: str = "oldest", by: str = "id"
+) -> tuple[list[Any], int | None]:
+    """One page, and the cursor of the next if there is one."""
+    newest = order == "newest"
+    if cursor is not None:
+        rows = rows.filter(**{f"{by}__{'lt' if newest else 'gt'}": cursor})
+    page = list(rows.order_by(f"-{by}" if newest else by)[: limit + 1])
+    return page[:limit], getattr(page[limit - 1], by) if len(page) > limit else None
+
+
+class Paging(BasePagination):
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        paging = {name: view.query[name] for name in ListQuery._declared_fields if name in view.query}
+        page, cursor = page_of(queryset, by=view.cursor_field, **paging)
+        self.next = None if cursor is None else replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+        return page
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"results": data, "next": self.next})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        properties = {"results": schema, "next": {"type": "string", "format": "uri", "nullable": True}}
+        return {"type": "object", "required": ["results", "next"], "properties": properties}

@@ -1,0 +1,49 @@
+"""Reads a JSON body, refusing what no database or hash could store faithfully."""
+
+import json
+import math
+import re
+from typing import IO, Any
+
+from rest_framework.parsers import JSONParser
+
+from memory_site.lib import limits
+from memory_site.lib.errors import Invalid
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_TOO_DEEP = f"Nested more than {limits.NESTING} levels deep."
+
+
+class StrictJSONParser(JSONParser):
+    def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
+        return load_json(stream.read())
+
+
+def load_json(raw: bytes | str) -> Any:
+    try:
+        value = json.loads(raw)
+    except RecursionError:
+        raise Invalid(_TOO_DEEP) from None
+    except ValueError as error:
+        raise Invalid(f"This is not valid JSON: {error}") from None
+    check_storable(value)
+    return value
+
+
+def check_storable(value: Any, path: tuple[Any, ...] = ()) -> None:
+    if isinstance(value, str):
+        if found := _UNSTORABLE.search(value):
+            raise _invalid(path, f"Contains {'a NUL character' if found[0] == chr(0) else 'a lone surrogate'}.")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise _invalid(path, "NaN and infinity are not JSON numbers.")
+    elif isinstance(value, dict | list):
+        if len(path) >= limits.NESTING:
+            raise _invalid(path[:2], _TOO_DEEP)
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            check_storable(key, path)
+            check_storable(item, (*path, key))
+
+
+def _invalid(path: tuple[Any, ...], message: str) -> Invalid:
+    return Invalid(message, field=".".join(map(str, path))[: limits.NAME])

@@ -1,0 +1,60 @@
+"""Describes views in OpenAPI from the same serializers that check their input."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import PolymorphicProxySerializer
+from rest_framework import serializers
+
+from memory_site.lib.api.problems import CONTENT_TYPE
+
+
+class FieldErrorSerializer(serializers.Serializer[Any]):
+    field = serializers.CharField()
+    detail = serializers.CharField()
+
+
+class ProblemSerializer(serializers.Serializer[Any]):
+    """RFC 9457 problem details."""
+
+    type = serializers.CharField()
+    title = serializers.CharField()
+    status = serializers.IntegerField()
+    detail = serializers.CharField()
+    errors = FieldErrorSerializer(many=True)  # type: ignore[assignment]
+
+
+def one_or_many(serializer_class: Any) -> PolymorphicProxySerializer:
+    name = serializer_class.__name__.removesuffix("Serializer") + "Batch"
+    choices = [serializer_class, serializer_class(many=True)]
+    return PolymorphicProxySerializer(name, choices, resource_type_field_name=None, many=False)
+
+
+class Schema(AutoSchema):
+    view: Any
+
+    def get_tags(self) -> list[str]:
+        return super().get_tags() or ["project"]
+
+    def get_override_parameters(self) -> list[Any]:
+        return [self.view.query_class] if self.view.takes_query() else []
+
+    def get_request_serializer(self) -> Any:
+        if self.view.action == "create":
+            return one_or_many(self.view.input_class)
+        return self.view.input_class
+
+    def get_response_serializers(self) -> Any:
+        if self.view.action == "create":
+            answer = one_or_many(self.view.serializer_class)
+            return {200: answer, 201: answer}
+        return {204: None} if self.method == "DELETE" else {200: self.view.serializer_class}
+
+    def _get_response_bodies(self, direction: Any = "response") -> Any:
+        problem = self.resolve_serializer(ProblemSerializer, direction).ref
+        refused = {"description": "Refused; nothing was written.", "content": {CONTENT_TYPE: {"schema": problem}}}
+        return super()._get_response_bodies(direction) | {"4XX": refused}
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        schema = super()._map_basic_serializer(serializer, direction)
+        return schema | {"additionalProperties": False} if schema and direction == "request" else schema

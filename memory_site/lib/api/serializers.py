@@ -1,0 +1,114 @@
+"""Strict input: unknown fields and wrong types are refused, and text is kept exactly as sent."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+
+from memory_site.lib import limits
+from memory_site.lib.api.problems import flatten
+from memory_site.lib.errors import Invalid
+
+_JSON_TYPES: list[tuple[Any, tuple[type, ...], str]] = [
+    (serializers.CharField | serializers.DateTimeField, (str,), "a string"),
+    (serializers.BooleanField, (bool,), "true or false"),
+    (serializers.IntegerField, (int,), "a whole number"),
+    (serializers.FloatField, (int, float), "a number"),
+]
+
+
+class Text(serializers.CharField):
+    """Text that keeps its white space. It may be empty unless it is required."""
+
+    def __init__(self, max_length: int = limits.NAME, *, required: bool = False, **options: Any) -> None:
+        options.setdefault("allow_blank", not required)
+        super().__init__(max_length=max_length, required=required, trim_whitespace=False, **options)
+        # The parser has refused NUL and surrogates; DRF's own checks go character by character.
+        self.validators = self.validators[:1]
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            raise ValidationError("Expected a string.")
+        if not self.allow_blank and data.isspace():
+            self.fail("blank")
+        return data
+
+
+class Choice(serializers.ChoiceField):
+    """Ignores letter case, and lists the choices when it refuses."""
+
+    def __init__(self, choices: Any, *, required: bool = False, **options: Any) -> None:
+        super().__init__(choices, required=required, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        word = data.strip().lower() if isinstance(data, str) else None
+        if word in self.choices or (word == "" and self.allow_blank):
+            return str(word)
+        raise ValidationError(f"{repr(data)[:60]} is not one of: {', '.join(self.choices)}.")
+
+
+class Time(serializers.DateTimeField):
+    """ISO 8601; a time without an offset is UTC."""
+
+    def __init__(self, *, required: bool = False, **options: Any) -> None:
+        super().__init__(required=required, **options)
+
+    def to_representation(self, value: datetime) -> str:
+        return value.isoformat().replace("+00:00", "Z")
+
+
+class Count(serializers.IntegerField):
+    def __init__(self, min_value: int = 0, max_value: int = 2**31 - 1, **options: Any) -> None:
+        options.setdefault("required", False)
+        super().__init__(min_value=min_value, max_value=max_value, **options)
+
+
+class Id(Count):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(1, 2**53, **options)
+
+
+class Input(serializers.Serializer[Any]):
+    """A JSON object. Null counts as left out, unless null has a meaning for the field."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            raise ValidationError({"non_field_errors": ["Expected a JSON object."]})
+        fields = self.fields
+        if errors := {name: [fault] for name in data if (fault := self.fault(name, data[name]))}:
+            raise ValidationError(errors)
+        given = {name: value for name, value in data.items() if value is not None or fields[name].allow_null}
+        return super().to_internal_value(given)
+
+    def fault(self, name: str, value: Any) -> str | None:
+        if name not in self.fields:
+            return f"Unknown field. The fields are: {', '.join(self.fields) or 'none'}."
+        for kind, types, expected in _JSON_TYPES:
+            if value is not None and isinstance(self.fields[name], kind) and type(value) not in types:
+                return f"Expected {expected}."
+        return None
+
+
+class Query(Input):
+    """Query parameters. A list filter's `source` is its ORM lookup."""
+
+    def fault(self, name: str, value: Any) -> str | None:
+        return super().fault(name, None)
+
+
+@cache
+def shared(serializer_class: type[serializers.Serializer[Any]], partial: bool = False) -> Any:
+    """One instance per class: building a serializer's fields costs more than using them."""
+    return serializer_class(partial=partial)
+
+
+def validated(serializer_class: type[Input], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    """The API's checks for callers outside it, raising the refusal that they understand."""
+    try:
+        return shared(serializer_class, partial).run_validation(data)
+    except ValidationError as error:
+        field, message = next(flatten(error.detail))
+        raise Invalid(message, field=field) from None

@@ -1,0 +1,10 @@
+"""Rules that the database itself enforces."""
+
+from collections.abc import Iterable
+
+from django.db import models
+
+
+def one_of(field: str, choices: Iterable[str]) -> models.CheckConstraint:
+    condition = models.Q(**{f"{field}__in": [str(choice) for choice in choices]})
+    return models.CheckConstraint(condition=condition, name=f"%(class)s_{field}_known")

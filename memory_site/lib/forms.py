@@ -1,0 +1,66 @@
+"""Form parts that hand users' text to an action unchanged."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from memory_site.lib.api.serializers import Query, validated
+from memory_site.lib.errors import Conflict, Invalid
+
+
+class Lines(forms.CharField):
+    """A text area. Browsers rewrite line ends, which must not count as an edit."""
+
+    def __init__(self, *, rows: int = 3, code: bool = False, **options: Any) -> None:
+        attrs = {"rows": rows} | ({"class": "mono", "spellcheck": "false"} if code else {})
+        options.setdefault("required", False)
+        super().__init__(strip=False, widget=forms.Textarea(attrs), **options)
+
+    def to_python(self, value: Any) -> str:
+        return re.sub(r"\r\n?", "\n", super().to_python(value) or "")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(initial) != self.to_python(data)
+
+
+class Words(forms.CharField):
+    """A list, typed with commas between."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        return [word.strip() for word in (super().to_python(value) or "").split(",") if word.strip()]
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.to_python(self.prepare_value(initial)) != self.to_python(data)
+
+
+class Moment(forms.DateTimeField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, format="%Y-%m-%dT%H:%M:%S")
+        super().__init__(required=False, widget=widget, **options)
+
+
+def changed_values(form: forms.BaseForm) -> dict[str, Any]:
+    return {name: form.cleaned_data[name] for name in form.changed_data if name in form.cleaned_data}
+
+
+@contextmanager
+def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
+    """Put an action's objection beside the field, keeping what was typed."""
+    try:
+        yield
+    except (Invalid, Conflict) as refusal:
+        field = refusal.field.partition(".")[0]
+        form.add_error(*((field, refusal.message) if field in form.fields else (None, str(refusal))))
+
+
+def page_query(request: HttpRequest, query_class: type[Query]) -> dict[str, Any]:
+    """A page's filters. A form sends its empty fields too, and those mean no filter."""
+    names = query_class._declared_fields
+    return validated(query_class, {name: value for name, value in request.GET.items() if value and name in names})

@@ -1,0 +1,38 @@
+"""How pages answer a refusal or a missing sign-in."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+from memory_site.lib.api.problems import problem_response
+from memory_site.lib.errors import Invalid, Refusal, SignedOut
+
+
+def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith("/api/") or "HX-Request" in request.headers:
+        return problem_response(refusal.status, [(refusal.field, refusal.message)])
+    # Rendered without the request, so the page works when the database does not.
+    context = {"title": HTTPStatus(refusal.status).phrase, "message": str(refusal)}
+    return HttpResponse(render_to_string("error.html", context), status=refusal.status)
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        # htmx would follow a redirect and swap the login page in, losing what was typed.
+        if "HX-Request" in request.headers:
+            return refusal_response(request, SignedOut("You have been signed out."))
+        return super().handle_no_permission(request, view_func)
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
+            return refusal_response(request, Invalid("The address contains a NUL character."))
+        return None
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return refusal_response(request, exception) if isinstance(exception, Refusal) else None

@@ -1,0 +1,62 @@
+"""Filters for showing users' text. They are built in, so templates need no `load`."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from memory_site.lib.render.code import highlight
+from memory_site.lib.render.diff import Block, diff
+from memory_site.lib.render.hidden import visible
+from memory_site.lib.render.markdown import render_markdown
+from memory_site.lib.text import headline
+
+register = template.Library()
+register.filter("code", highlight)
+register.filter("markdown", render_markdown)
+register.filter("headline", headline)
+
+_UNITS = [(86_400, "d"), (3_600, "h"), (60, "min")]
+
+
+@register.filter(name="visible")
+def as_visible(value: Any) -> SafeString:
+    return visible(str(value))
+
+
+@register.filter(name="json")
+def as_json(value: Any) -> SafeString:
+    return highlight(json.dumps(value, indent=2, ensure_ascii=False), "json")
+
+
+@register.filter
+def changes_from(new: str, old: str) -> list[Block]:
+    return diff(old, new)
+
+
+@register.filter
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+@register.filter
+def badge(status: str) -> SafeString:
+    return format_html('<span class="badge {}">{}</span>', status, words(status))
+
+
+@register.filter
+def when(moment: datetime | None) -> str:
+    """A recent time as an age and any other as a date, with the exact time on hover."""
+    if moment is None:
+        return ""
+    seconds = (timezone.now() - moment).total_seconds()
+    if 0 <= seconds < 30 * 86_400:
+        text = next((f"{int(seconds // size)} {unit} ago" for size, unit in _UNITS if seconds >= size), "just now")
+    else:
+        text = f"{moment.day} {moment:%b %Y}"
+    exact = f"{moment:%Y-%m-%d %H:%M:%S} UTC"
+    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, text)

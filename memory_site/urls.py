@@ -1,0 +1,28 @@
+from csp.decorators import csp_update
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from memory_site import setup, views
+
+api = [path("", include(f"{app}.api.urls")) for app in ["projects", "reviews"]]
+# Swagger UI styles itself inline. Inline script stays forbidden.
+api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
+
+urlpatterns = [
+    path("healthz", views.healthz, name="healthz"),
+    path("setup/<token>/", setup.first_account, name="setup"),
+    path("", include("projects.urls")),
+    path("", include("reviews.urls")),
+    path("api/v1/projects/<slug:slug>/", include((api, "api"))),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("api/v1/docs/", api_docs, name="api-docs"),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error
+
+admin.site.site_header = admin.site.site_title = "Memory Site admin"

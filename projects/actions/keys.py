@@ -1,0 +1,47 @@
+import secrets
+from datetime import datetime
+
+from django.utils import timezone
+
+from memory_site.lib.api.serializers import validated
+from memory_site.lib.digests import sha256
+from memory_site.lib.errors import Forbidden, Invalid
+from projects.actor import Actor
+from projects.gate import gate
+from projects.inputs import NewKeySerializer
+from projects.models import Key
+
+PREFIX_LENGTH = 12
+
+
+def create_key(
+    *, actor: Actor, agent: str | None = None, username: str | None = None, expires_at: datetime | None = None
+) -> tuple[Key, str]:
+    """A key for an agent or else for a member, and its secret, which is never shown again."""
+    actor.must_be_person()
+    if expires_at and expires_at <= timezone.now():
+        raise Invalid("This is in the past.", field="expires_at")
+    secret = "msk_" + secrets.token_hex(24)
+    key = Key(project=actor.project, prefix=secret[:PREFIX_LENGTH], digest=sha256(secret), expires_at=expires_at)
+    with actor.project.writing():
+        if agent is not None:
+            actor.must_own()
+            key.agent = validated(NewKeySerializer, {"agent": agent})["agent"]
+        else:
+            username = username or actor.name
+            if username != actor.name and not actor.is_operator:
+                raise Forbidden("A member's key decides in their name, so only they can make one.")
+            key.member = actor.project.members.filter(user__username__iexact=username).first()
+            if key.member is None:
+                raise Invalid(f"{username} is not a member of {actor.project}.")
+        key.save()
+        gate().record(actor, "key.created", key=key.prefix, holder=key.holder)
+    return key, secret
+
+
+def revoke_key(*, actor: Actor, key: Key) -> None:
+    if key.member is None or Actor.of_member(key.member).identity != actor.identity:
+        actor.must_own()
+    with actor.project.writing():
+        if Key.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
+            gate().record(actor, "key.revoked", key=key.prefix, holder=key.holder)

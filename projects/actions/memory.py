@@ -1,0 +1,61 @@
+"""Adding, changing and withdrawing notes, snippets and fixes. All of it passes the review gate."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memory_site.lib.errors import Invalid
+from projects.actor import Actor
+from projects.gate import Outcome, Proposal, gate
+from projects.models import Memory, MemoryStatus
+from projects.models.memory import Content, as_content
+from projects.search.vectors import embed_rows, fill_vectors
+
+
+def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) -> list[Outcome]:
+    """A reviewer's memory is approved at once; an agent's waits for a decision."""
+    actor.must_write()
+    proposals = []
+    for item in items:
+        memory = Memory(project=actor.project, kind=kind)
+        given = proposed_content(actor, item)
+        memory.take(given)
+        proposals.append(Proposal(memory, given))
+    embed_rows([proposal.memory for proposal in proposals])
+    return _propose(actor, proposals)
+
+
+def change_memory(*, actor: Actor, memory: Memory, changes: dict[str, Any], revision: int | None = None) -> Outcome:
+    """Approved text keeps being served until a person approves the change."""
+    actor.must_write()
+    return _propose(actor, [Proposal(memory, proposed_content(actor, changes, memory), revision)])[0]
+
+
+def revoke_memories(*, actor: Actor, memories: Sequence[Memory], comment: str = "") -> None:
+    actor.must_review()
+    with actor.project.writing():
+        gate().revoke(actor, memories, comment)
+
+
+def erase_memories(*, actor: Actor, ids: Sequence[int]) -> None:
+    """Delete every revision's text for good. The log keeps only digests."""
+    actor.must_own()
+    with actor.project.writing():
+        gate().erase(actor, Memory.objects.filter(project=actor.project, pk__in=ids))
+
+
+def proposed_content(actor: Actor, values: dict[str, Any], memory: Memory | None = None) -> Content:
+    """Checked input as a revision holds it, with the id of what it supersedes turned into a uid."""
+    if (replaced := values.get("supersedes")) is not None:
+        reviewed = [MemoryStatus.APPROVED, MemoryStatus.SUPERSEDED]
+        target = Memory.objects.filter(project=actor.project, pk=replaced, status__in=reviewed).first()
+        if target is None or target == memory:
+            raise Invalid(f"There is no other approved memory with the id {replaced}.", field="supersedes")
+        values = values | {"supersedes": target.uid}
+    return as_content(values)
+
+
+def _propose(actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]:
+    with actor.project.writing():
+        outcomes = gate().propose(actor, proposals)
+    fill_vectors(actor.project, [outcome.memory for outcome in outcomes])
+    return outcomes

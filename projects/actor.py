@@ -1,0 +1,84 @@
+"""Who is acting on a project, and what they may do."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from memory_site.lib.errors import Forbidden, NotFound
+from projects.models import Key, Member, Project, Role
+
+AGENT = "agent"
+
+
+@dataclass(frozen=True)
+class Actor:
+    project: Project
+    # Such as `user:ana` or `agent:forge`. Rows keep this text, so history outlives accounts and keys.
+    identity: str
+    role: str
+    key: Key | None = None
+
+    @classmethod
+    def of_member(cls, member: Member, key: Key | None = None) -> Self:
+        return cls(member.project, f"user:{member.user.username}", member.role, key)
+
+    @classmethod
+    def of_key(cls, key: Key) -> Self:
+        if key.member is None:
+            return cls(key.project, f"agent:{key.agent}", AGENT, key)
+        key.member.project = key.project
+        return cls.of_member(key.member, key)
+
+    @classmethod
+    def of_user(cls, user: Any, **project: Any) -> Self:
+        """The user's standing in one project. Outsiders cannot tell that it exists."""
+        lookup = {f"project__{name}": value for name, value in project.items()}
+        member = Member.objects.select_related("project").filter(user=user, **lookup).first()
+        if member is None:
+            raise NotFound()
+        member.user = user
+        return cls.of_member(member)
+
+    @classmethod
+    def operator(cls, project: Project, name: str = "operator") -> Self:
+        """Whoever runs commands on the server, or a superuser managing access in the admin."""
+        return cls(project, f"system:{name}", Role.OWNER)
+
+    @property
+    def name(self) -> str:
+        return name_of(self.identity)
+
+    @property
+    def is_agent(self) -> bool:
+        return self.role == AGENT
+
+    @property
+    def is_operator(self) -> bool:
+        return self.identity.startswith("system:")
+
+    @property
+    def can_review(self) -> bool:
+        return self.role in (Role.REVIEWER, Role.OWNER)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+    def must_be_person(self) -> None:
+        self._require(not self.is_agent, "a member of the project")
+
+    def must_write(self) -> None:
+        self._require(self.is_agent or self.can_review, "an agent key or the reviewer role")
+
+    def must_review(self) -> None:
+        self._require(self.can_review, "the reviewer role")
+
+    def must_own(self) -> None:
+        self._require(self.is_owner, "the owner role")
+
+    def _require(self, allowed: bool, need: str) -> None:
+        if not allowed:
+            raise Forbidden(f"This needs {need}; your role is {self.role}.")
+
+
+def name_of(identity: str) -> str:
+    return identity.partition(":")[2]

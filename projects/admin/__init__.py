@@ -1,0 +1,3 @@
+from projects.admin import access, memory
+
+__all__ = ["access", "memory"]

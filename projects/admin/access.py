@@ -1,0 +1,113 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from memory_site.lib.forms import changed_values
+from projects.actions.keys import create_key, revoke_key
+from projects.actions.members import add_member, remove_member
+from projects.actions.projects import change_settings, create_project, delete_project
+from projects.actor import Actor
+from projects.admin.base import ActionAdmin, adopt, managing_actor
+from projects.inputs import SettingsSerializer
+from projects.models import Key, Member, Project
+
+
+@admin.register(Project)
+class ProjectAdmin(ActionAdmin):
+    project_path = "pk"
+    list_display = ["slug", "name", "review_policy", "event_count", "created_at"]
+    list_filter = ["review_policy"]
+    search_fields = ["slug", "name"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return (
+            [*SettingsSerializer._declared_fields, *self.get_readonly_fields(request, obj)] if obj else ["slug", "name"]
+        )
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["slug", "chain_id", "event_count", "created_at"] if obj else []
+
+    def save_model(self, request: Any, obj: Project, form: Any, change: bool) -> None:
+        if change:
+            change_settings(actor=managing_actor(request, obj), **changed_values(form))
+        else:
+            adopt(obj, create_project(slug=obj.slug, name=obj.name, owner=request.user))
+
+    def delete_model(self, request: HttpRequest, obj: Project) -> None:
+        delete_project(actor=managing_actor(request, obj), confirm=obj.slug)
+
+
+@admin.register(Member)
+class MemberAdmin(ActionAdmin):
+    fields = ["project", "user", "role"]
+    list_display = ["user", "project", "role", "created_at"]
+    list_filter = ["role"]
+    search_fields = ["user__username", "project__slug"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["project", "user"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Member, form: Any, change: bool) -> None:
+        member, _ = add_member(actor=managing_actor(request, obj.project), username=obj.user.username, role=obj.role)
+        adopt(obj, member)
+
+    def delete_model(self, request: HttpRequest, obj: Member) -> None:
+        remove_member(actor=managing_actor(request, obj.project), member=obj)
+
+
+@admin.register(Key)
+class KeyAdmin(ActionAdmin):
+    """Adds agents' keys. A member's key decides in their name, so they make their own."""
+
+    list_display = ["prefix", "holder", "project", "status", "created_at", "expires_at"]
+    list_filter = [("revoked_at", admin.EmptyFieldListFilter)]
+    list_select_related = ["project", "member__user"]
+    search_fields = ["prefix", "agent", "member__user__username"]
+    actions = ["revoke"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ["project", "agent", "expires_at", *(["member", "prefix", "revoked_at"] if obj else [])]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return obj is None and super().has_change_permission(request)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def save_model(self, request: Any, obj: Key, form: Any, change: bool) -> None:
+        actor = managing_actor(request, obj.project)
+        key, request.new_secret = create_key(actor=actor, agent=obj.agent, expires_at=obj.expires_at)
+        adopt(obj, key)
+
+    def response_add(self, request: Any, obj: Key, post_url_continue: Any = None) -> HttpResponse:
+        # A message would pass the secret through a cookie.
+        context = {"title": "Copy the key now: it is not shown again", "secret": request.new_secret}
+        return TemplateResponse(request, "admin/new_key.html", self.admin_site.each_context(request) | context)
+
+    @admin.action(description="Revoke the selected keys", permissions=["change"])
+    def revoke(self, request: HttpRequest, keys: QuerySet[Key]) -> None:
+        for key in keys:
+            revoke_key(actor=managing_actor(request, key.project), key=key)
+        self.message_user(request, "Revoked.", messages.SUCCESS)
+
+
+admin.site.unregister(User)
+
+
+@admin.register(User)
+class AccountAdmin(UserAdmin):
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["username"] if obj else []  # history names people by it
+
+    get_deleted_objects = ActionAdmin.get_deleted_objects
+    delete_queryset = ActionAdmin.delete_queryset
+
+    def delete_model(self, request: Any, obj: User) -> None:
+        for member in obj.memberships.select_related("project"):
+            remove_member(actor=Actor.operator(member.project, request.user.username), member=member)
+        User.objects.filter(pk=obj.pk).delete()

@@ -1,0 +1,113 @@
+"""Admin pages read like any other, and write only by calling actions."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from memory_site.lib.errors import Forbidden, NotFound, Refusal
+from projects.actor import Actor
+from projects.models import Project
+
+
+def member_actor(request: Any, project: Project) -> Actor:
+    """Deciding and writing need a role in the project, even for a superuser."""
+    try:
+        return Actor.of_user(request.user, pk=project.pk)
+    except NotFound:
+        raise Forbidden(f"You are not a member of {project}.") from None
+
+
+def managing_actor(request: Any, project: Project) -> Actor:
+    """A superuser may manage any project's access, under their own name."""
+    if request.user.is_superuser:
+        return Actor.operator(project, request.user.username)
+    return member_actor(request, project)
+
+
+def projects_of(request: Any) -> QuerySet[Project]:
+    return Project.objects.all() if request.user.is_superuser else Project.objects.filter(members__user=request.user)
+
+
+class ProjectFilter(admin.RelatedFieldListFilter):
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
+        return list(projects_of(request).order_by("slug").values_list("pk", "slug"))
+
+
+class ReadOnlyAdmin(admin.ModelAdmin):
+    project_path = "project"
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        rows = super().get_queryset(request)
+        return rows if request.user.is_superuser else rows.filter(**{f"{self.project_path}__in": projects_of(request)})
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        by_project = [] if self.model is Project else [(self.project_path, ProjectFilter)]
+        return [*self.list_filter, *by_project]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.fields or [field.name for field in self.opts.concrete_fields if field.name != "vector"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class ActionAdmin(ReadOnlyAdmin):
+    """Subclasses override `save_model` and `delete_model` with calls to actions."""
+
+    has_add_permission = admin.ModelAdmin.has_add_permission
+    has_change_permission = admin.ModelAdmin.has_change_permission
+    has_delete_permission = admin.ModelAdmin.has_delete_permission
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        raise NotImplementedError
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        raise NotImplementedError
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for row in queryset:
+            self.delete_model(request, row)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """The action decides what goes with a row, and who may delete it."""
+        return [str(row) for row in objs], {self.opts.verbose_name_plural: len(objs)}, set(), []
+
+    def formfield_for_foreignkey(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        if db_field.related_model is Project:
+            kwargs["queryset"] = projects_of(request)
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._explaining(super().changeform_view, request, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._explaining(super().changelist_view, request, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._explaining(super().delete_view, request, *args, **kwargs)
+
+    def _explaining(self, view: Any, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            with transaction.atomic() if request.method == "POST" else nullcontext():
+                return view(request, *args, **kwargs)
+        except Refusal as refusal:
+            self.message_user(request, f"Nothing was changed. {refusal}", messages.ERROR)
+            return HttpResponseRedirect(request.get_full_path())
+
+
+def adopt(obj: Any, saved: Any) -> None:
+    """Make the admin's own instance stand for the row that an action saved."""
+    vars(obj).update(vars(saved))

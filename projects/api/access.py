@@ -1,0 +1,100 @@
+"""The project itself, its members and its keys."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from projects.actions.keys import create_key, revoke_key
+from projects.actions.members import add_member, invitation_path, remove_member
+from projects.actions.projects import change_settings
+from projects.api.base import Collection, Endpoint
+from projects.inputs import NewKeySerializer, NewMemberSerializer, SettingsSerializer
+from projects.models import Key, Member, Project
+from projects.reading import visible_keys
+
+
+class ProjectSerializer(serializers.ModelSerializer[Project]):
+    class Meta:
+        model = Project
+        fields = ["id", "slug", "name", "review_policy", "created_at"]
+
+
+class ProjectEndpoint(Endpoint):
+    """The project and its settings."""
+
+    serializer_class = ProjectSerializer
+    input_class = SettingsSerializer
+
+    def retrieve(self, request: Request, **kwargs: Any) -> Response:
+        return self.answer(self.actor.project)
+
+    def partial_update(self, request: Request, **kwargs: Any) -> Response:
+        return self.answer(change_settings(actor=self.actor, **self.given()))
+
+
+class MemberSerializer(serializers.ModelSerializer[Member]):
+    username = serializers.CharField(source="user.username")
+    invitation = serializers.URLField(required=False, allow_null=True, help_text="Only when adding someone.")
+
+    class Meta:
+        model = Member
+        fields = ["id", "username", "role", "created_at", "invitation"]
+
+
+class Members(Collection):
+    """People and their roles. An owner adds someone, or changes their role, by posting."""
+
+    queryset = Member.objects.none()
+    serializer_class = MemberSerializer
+    input_class = NewMemberSerializer
+
+    def rows(self) -> QuerySet[Member]:
+        self.actor.must_be_person()
+        return self.actor.project.members.select_related("user")
+
+    @transaction.atomic
+    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        added = [add_member(actor=self.actor, **item) for item in items]
+        answers = self.present([member for member, _ in added])
+        for answer, (member, _) in zip(answers, added, strict=True):
+            path = invitation_path(actor=self.actor, member=member)
+            answer["invitation"] = path and self.request.build_absolute_uri(path)
+        return answers, any(joined for _, joined in added)
+
+    def destroy(self, request: Request, **kwargs: Any) -> Response:
+        remove_member(actor=self.actor, member=self.get_object())
+        return Response(status=204)
+
+
+class KeySerializer(serializers.ModelSerializer[Key]):
+    holder = serializers.CharField()
+    status = serializers.ChoiceField(["active", "expired", "revoked"])
+    key = serializers.CharField(required=False, help_text="The secret, only in the answer that creates it.")
+
+    class Meta:
+        model = Key
+        fields = ["id", "prefix", "holder", "agent", "status", "created_at", "expires_at", "revoked_at", "key"]
+
+
+class Keys(Collection):
+    """Owners see every key, other members their own. Deleting a key revokes it."""
+
+    queryset = Key.objects.none()
+    serializer_class = KeySerializer
+    input_class = NewKeySerializer
+
+    def rows(self) -> QuerySet[Key]:
+        return visible_keys(self.actor)
+
+    @transaction.atomic
+    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        made = [create_key(actor=self.actor, **item) for item in items]
+        return [self.present([key])[0] | {"key": secret} for key, secret in made], bool(made)
+
+    def destroy(self, request: Request, **kwargs: Any) -> Response:
+        revoke_key(actor=self.actor, key=self.get_object())
+        return Response(status=204)

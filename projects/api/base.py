@@ -1,0 +1,140 @@
+"""What every endpoint under a project shares."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+from rest_framework.viewsets import GenericViewSet
+
+from memory_site.lib import limits
+from memory_site.lib.api.paging import ListQuery
+from memory_site.lib.api.serializers import Input, Query, shared
+from memory_site.lib.errors import Invalid, NotFound, TooLarge
+from projects.actor import Actor
+
+
+class Endpoint(GenericViewSet[Any]):
+    """Answers only to a key of the project in the address. Actions check the role."""
+
+    actor: Actor
+    query: dict[str, Any]
+
+    input_class: type[Input] | None = None
+    query_class: type[Query] = Query
+    serializer_class: Any = None
+    permission_classes = ()
+    lookup_value_converter = "int"
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        self.format_kwarg = None
+        self.actor = request.auth  # type: ignore[assignment]
+        if self.actor.project.slug != self.kwargs["slug"]:
+            raise NotFound()
+        if int(request.META.get("CONTENT_LENGTH") or 0) > limits.BODY_BYTES:
+            raise TooLarge(limits.BODY_TOO_LARGE)
+        if "HTTP_TRANSFER_ENCODING" in request.META:
+            raise Invalid("Send the body with a Content-Length header, not in chunks.")
+        query_class = self.query_class if self.takes_query() else Query
+        self.query = shared(query_class).run_validation(self.query_values(query_class))
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        renderer = self.renderer_classes[0]()
+        return renderer, renderer.media_type
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        response["Cache-Control"] = "no-store"
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    def takes_query(self) -> bool:
+        return self.request.method in ("GET", "HEAD") and self.action != "retrieve"
+
+    def query_values(self, query_class: type[Query]) -> dict[str, Any]:
+        """A parameter that takes several values may be repeated or joined by commas."""
+        fields = shared(query_class).fields
+        values: dict[str, Any] = {}
+        for name, given in self.request.query_params.lists():
+            if isinstance(fields.get(name), serializers.ListField):
+                values[name] = ",".join(given).split(",")
+            elif len(given) > 1:
+                raise Invalid("Give this once.", field=name)
+            else:
+                values[name] = given[0]
+        return values
+
+    def given(self) -> dict[str, Any]:
+        """The checked body of the request."""
+        checker = shared(self.input_class or Input, self.request.method == "PATCH")
+        if self.request.data is None:
+            raise Invalid("Expected a JSON object.")
+        return checker.run_validation(self.request.data)
+
+    def present(self, rows: Sequence[Any]) -> list[Any]:
+        return [shared(self.serializer_class).to_representation(row) for row in rows]
+
+    def answer(self, row: Any, status: int = 200) -> Response:
+        return Response(self.present([row])[0], status)
+
+
+class Listing(Endpoint):
+    """Rows that can be listed. The fields of `query_class` filter them."""
+
+    query_class: type[Query] = ListQuery
+    cursor_field: ClassVar[str] = "id"
+
+    def rows(self) -> QuerySet[Any]:
+        """Every row that the actor may see."""
+        raise NotImplementedError
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return self.queryset if getattr(self, "swagger_fake_view", False) else self.rows()  # type: ignore[return-value]
+
+    def narrow(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
+        return rows.filter(**filters)
+
+    def list(self, request: Request, **kwargs: Any) -> Response:
+        filters = {name: value for name, value in self.query.items() if name not in ListQuery._declared_fields}
+        page = self.paginate_queryset(self.narrow(self.rows(), **filters))
+        return self.get_paginated_response(self.present(page or []))
+
+
+class Resource(Listing):
+    """Rows that can also be fetched by id."""
+
+    def retrieve(self, request: Request, **kwargs: Any) -> Response:
+        return self.answer(self.get_object())
+
+
+class Collection(Resource):
+    """Rows that can also be posted, singly or as an array that is saved whole or not at all."""
+
+    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        """The answer for each item, and whether any was created."""
+        raise NotImplementedError
+
+    def create(self, request: Request, **kwargs: Any) -> Response:
+        many = isinstance(request.data, list)
+        answers, created = self.save(self.batch(request.data) if many else [self.given()])
+        return Response(answers if many else answers[0], 201 if created else 200)
+
+    def batch(self, data: Any) -> list[dict[str, Any]]:
+        if len(data) > limits.BATCH:
+            raise Invalid(f"An array may hold up to {limits.BATCH:,} objects; this has {len(data):,}.")
+        items = []
+        for position, item in enumerate(data):
+            try:
+                items.append(shared(self.input_class).run_validation(item))
+            except serializers.ValidationError as error:
+                raise serializers.ValidationError({str(position): error.detail}) from None
+        return items
+
+
+def routes(**endpoints: type[Endpoint]) -> list[Any]:
+    router = SimpleRouter(use_regex_path=False)
+    for name, endpoint in endpoints.items():
+        prefix = name.replace("_", "-")
+        router.register(prefix, endpoint, basename=prefix)
+    return router.urls

@@ -1,0 +1,90 @@
+"""Forms for pages and the admin. They parse; `inputs` has the rules."""
+
+from datetime import datetime
+from typing import Any
+
+from django import forms
+
+from memory_site.lib.api.serializers import validated
+from memory_site.lib.forms import Lines, Moment, Words, changed_values, refusals_shown_on
+from projects.actor import Actor
+from projects.inputs import MEMORY_INPUTS
+from projects.models import Category, Kind, Memory, ReviewPolicy, Role
+from projects.models.memory import CONTENT, Content, as_content
+
+
+class NewProjectForm(forms.Form):
+    slug = forms.CharField(help_text="Letters, digits, - and _. Agents use it in addresses.")
+    name = forms.CharField(required=False)
+
+
+class SettingsForm(forms.Form):
+    name = forms.CharField()
+    review_policy = forms.ChoiceField(choices=ReviewPolicy.choices)
+
+
+class ConfirmForm(forms.Form):
+    confirm = forms.CharField(label="Type the project's slug to confirm")
+
+
+class MemberForm(forms.Form):
+    username = forms.CharField()
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.REVIEWER)
+
+
+class KeyForm(forms.Form):
+    agent = forms.CharField(label="Agent's name", required=False, help_text="Leave empty for a key that acts as you.")
+    expires_at = Moment(label="Expires (UTC)")
+
+
+class MemoryForm(forms.Form):
+    kind: str
+
+    expires_at = Moment(label="Expires (UTC)", help_text="Leave empty to keep it for good.")
+    supersedes = forms.IntegerField(required=False, label="Replaces", help_text="The number of an approved memory.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.order_fields(CONTENT[self.kind])
+
+    def changes(self) -> dict[str, Any] | None:
+        """The fields that were changed, checked as the API checks them; None if the form has errors."""
+        if self.is_valid():
+            with refusals_shown_on(self):
+                return as_content(validated(MEMORY_INPUTS[self.kind], as_content(changed_values(self)), partial=True))
+        return None
+
+
+class NoteForm(MemoryForm):
+    kind = Kind.NOTE
+    text = Lines(required=True, rows=5)
+    category = forms.ChoiceField(choices=Category.choices, initial=Category.PATTERN)
+    pinned = forms.BooleanField(required=False, label="Pin it: put it first in every context")
+
+
+class SnippetForm(MemoryForm):
+    kind = Kind.SNIPPET
+    description = Lines(rows=2)
+    code = Lines(required=True, rows=10, code=True)
+    tags = Words(required=False, help_text="With commas between.")
+    context = Lines(rows=2, label="When to use it")
+    language = forms.CharField(required=False)
+
+
+class FixForm(MemoryForm):
+    kind = Kind.FIX
+    error = Lines(required=True, rows=4, code=True)
+    description = Lines(rows=2)
+    original_code = Lines(rows=5, code=True)
+    fixed_code = Lines(required=True, rows=5, code=True)
+    language = forms.CharField(required=False)
+
+
+MEMORY_FORMS: dict[str, type[MemoryForm]] = {form.kind: form for form in (NoteForm, SnippetForm, FixForm)}
+
+
+def initial_values(actor: Actor, content: Content) -> dict[str, Any]:
+    """A revision's content as a form shows it."""
+    replaced = content["supersedes"] and Memory.objects.filter(project=actor.project, uid=content["supersedes"]).first()
+    expires_at = content["expires_at"] and datetime.fromisoformat(content["expires_at"])
+    return content | {"expires_at": expires_at, "supersedes": replaced and replaced.pk}

@@ -1,0 +1,64 @@
+"""What memory needs from review. The `reviews` app implements it and registers at start-up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from django.db.models import QuerySet
+
+from projects.actor import Actor
+from projects.models import Memory
+from projects.models.memory import Content
+
+
+@dataclass(frozen=True)
+class Proposal:
+    memory: Memory  # a stored memory to change, or an unsaved one to add
+    given: Content  # the fields that the proposer set
+    revision: int | None = None  # the revision that the proposer started from
+
+
+@dataclass(frozen=True)
+class Outcome:
+    memory: Memory
+    created: bool = False
+    reason: str = ""  # why the same text was turned down before
+
+
+@dataclass(frozen=True)
+class Review:
+    """Where a memory's latest revision stands."""
+
+    chunk: int
+    revision: int
+    status: str
+    comment: str
+
+
+class Gate(Protocol):
+    """The methods that write expect the project's lock to be held."""
+
+    def propose(self, actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]: ...
+
+    def revoke(self, actor: Actor, memories: Sequence[Memory], comment: str) -> None: ...
+
+    def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int: ...
+
+    def record(self, actor: Actor, action: str, /, **data: Any) -> None:
+        """Append an event. Its data can never be erased, so it must hold none of users' text."""
+
+    def reviews(self, actor: Actor, memories: Sequence[Memory]) -> dict[int, Review]: ...
+
+    def sent_by(self, actor: Actor) -> QuerySet[Any]:
+        """The ids of memories whose latest revision this agent sent."""
+
+
+_registered: list[Gate] = []
+
+
+def register(implementation: Gate) -> None:
+    _registered[:] = [implementation]
+
+
+def gate() -> Gate:
+    return _registered[0]

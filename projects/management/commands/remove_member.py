@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from memory_site.lib.errors import NotFound
+from projects.actions.members import remove_member
+from projects.commands import ProjectCommand, operator_of
+
+
+class Command(ProjectCommand):
+    help = "Remove someone from a project, with their keys."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("username")
+
+    def handle(self, *, slug: str, username: str, **options: Any) -> None:
+        actor = operator_of(slug)
+        member = actor.project.members.filter(user__username__iexact=username).first()
+        if member is None:
+            raise NotFound(f"{username} is not a member of {slug}.")
+        remove_member(actor=actor, member=member)
+        self.stdout.write(f"Removed {username} from {slug}.")

@@ -1,0 +1,227 @@
+"""Notes, snippets and fixes: one table, as they share the review gate and the search index."""
+
+import uuid
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, ClassVar
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from memory_site.lib.constraints import one_of
+from memory_site.lib.digests import canonical, canonical_time, sha256
+from memory_site.lib.text import headline
+from projects.models.project import Project, ReviewPolicy
+from projects.models.searchable import Searchable
+
+Content = dict[str, Any]
+
+
+class Kind(models.TextChoices):
+    NOTE = "note"
+    SNIPPET = "snippet"
+    FIX = "fix"
+
+
+class Category(models.TextChoices):
+    PATTERN = "pattern"
+    PREFERENCE = "preference"
+    SOLUTION = "solution"
+    CONVENTION = "convention"
+
+
+class MemoryStatus(models.TextChoices):
+    PENDING = "pending"
+    APPROVED = "approved"
+    CHANGES_REQUESTED = "changes_requested"
+    REJECTED = "rejected"
+    REVOKED = "revoked"
+    SUPERSEDED = "superseded"
+
+
+EXPIRED = "expired"  # never stored: it follows from the clock
+STATES = [*MemoryStatus.values, EXPIRED]
+
+# Two proposals are the same memory when these fields are equal.
+IDENTITY: dict[str, list[str]] = {
+    Kind.NOTE: ["text"],
+    Kind.SNIPPET: ["description", "code", "tags", "context", "language"],
+    Kind.FIX: ["error", "description", "original_code", "fixed_code", "language"],
+}
+# Everything that is served or affects serving, and so everything that a reviewer vouches for.
+CONTENT: dict[str, list[str]] = {
+    Kind.NOTE: [*IDENTITY[Kind.NOTE], "category", "pinned", "expires_at", "supersedes"],
+    Kind.SNIPPET: [*IDENTITY[Kind.SNIPPET], "expires_at", "supersedes"],
+    Kind.FIX: [*IDENTITY[Kind.FIX], "expires_at", "supersedes"],
+}
+
+
+_PARSERS: dict[str, Any] = {"expires_at": datetime.fromisoformat, "supersedes": uuid.UUID}
+
+
+def fingerprint(kind: str, content: Content) -> str:
+    identity = [content[name] for name in IDENTITY[kind]]
+    return sha256(canonical([kind, *(part.strip() if isinstance(part, str) else part for part in identity)]))
+
+
+def as_content(values: Mapping[str, Any]) -> Content:
+    """Field values as the JSON that a revision holds."""
+    return {name: _plain(value) for name, value in values.items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return canonical_time(value)
+    return str(value) if isinstance(value, uuid.UUID | models.TextChoices) else value
+
+
+def as_text(kind: str, values: Mapping[str, Any]) -> str:
+    """A memory as an agent reads it."""
+    if kind == Kind.NOTE:
+        return values["text"]
+    if kind == Kind.SNIPPET:
+        tags = ", ".join(values["tags"])
+        parts = [values["description"], values["code"], values["context"], tags and f"Tags: {tags}"]
+    else:
+        before = values["original_code"] and f"Before:\n{values['original_code']}"
+        parts = [values["error"], values["description"], before, f"After:\n{values['fixed_code']}"]
+    return "\n".join(filter(None, parts))
+
+
+def summary_of(kind: str, values: Mapping[str, Any]) -> str:
+    """What a list shows of a memory."""
+    if kind == Kind.FIX:
+        return headline(values["description"] or values["error"].strip().rpartition("\n")[2])
+    return headline(values["text"] if kind == Kind.NOTE else values["description"] or values["code"])
+
+
+def served_statuses(project: Project) -> list[str]:
+    unreviewed = [MemoryStatus.PENDING] if project.review_policy == ReviewPolicy.OPTIONAL else []
+    return [MemoryStatus.APPROVED, *unreviewed]
+
+
+def _expired() -> Q:
+    return Q(expires_at__lte=timezone.now())
+
+
+class MemoryQuerySet(models.QuerySet["Memory"]):
+    def served(self, project: Project) -> "MemoryQuerySet":
+        """The trust filter: what agents may be given as knowledge."""
+        return self.filter(~_expired(), project=project, status__in=served_statuses(project))
+
+    def in_state(self, state: str) -> "MemoryQuerySet":
+        if state == EXPIRED:
+            return self.filter(_expired(), status=MemoryStatus.APPROVED)
+        return self.filter(~_expired() if state == MemoryStatus.APPROVED else Q(), status=state)
+
+
+class KindManager(models.Manager["Memory"]):
+    def get_queryset(self) -> MemoryQuerySet:
+        return MemoryQuerySet(self.model, using=self._db).filter(kind=self.model.KIND)
+
+
+class Memory(Searchable):
+    """Holds the approved revision's content, or the latest one's while none is approved."""
+
+    KIND: ClassVar[str]
+
+    uid = models.UUIDField(default=uuid.uuid4, editable=False)
+    kind = models.CharField(max_length=10, choices=Kind, editable=False)
+    status = models.CharField(max_length=20, choices=MemoryStatus, default=MemoryStatus.PENDING, editable=False)
+
+    text = models.TextField(blank=True)
+    category = models.CharField(max_length=12, choices=Category, default=Category.PATTERN)
+    pinned = models.BooleanField(default=False)
+    description = models.TextField(blank=True)
+    language = models.CharField(max_length=40, blank=True)
+    code = models.TextField(blank=True)
+    tags = models.JSONField(default=list, blank=True)
+    context = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    original_code = models.TextField(blank=True)
+    fixed_code = models.TextField(blank=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    # Links are uids, not row ids, because digests cover them and must survive a restore.
+    supersedes = models.UUIDField(null=True, editable=False)
+    superseded_by = models.UUIDField(null=True, editable=False)
+
+    proposed_by = models.CharField(max_length=200, editable=False)
+    approved_by = models.CharField(max_length=200, blank=True, editable=False)
+    approved_at = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    updated_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects = MemoryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "memories"
+        indexes = [
+            models.Index(fields=["project", "version"], name="memory_changes"),
+            models.Index(fields=["project", "kind", "status", "id"], name="memory_by_status"),
+            models.Index(fields=["project", "id"], name="memory_in_order"),
+            models.Index(fields=["project", "id"], condition=Q(pinned=True), name="memory_pinned"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "uid"], name="memory_uid"),
+            one_of("kind", Kind),
+            one_of("status", MemoryStatus),
+            one_of("category", Category),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"  # no text: the admin's history would keep it after erasure
+
+    @property
+    def content(self) -> Content:
+        return as_content({name: getattr(self, name) for name in CONTENT[self.kind]})
+
+    def take(self, content: Content) -> None:
+        for name, value in content.items():
+            setattr(self, name, _PARSERS[name](value) if value and name in _PARSERS else value)
+
+    @property
+    def state(self) -> str:
+        lapsed = self.expires_at is not None and self.expires_at <= timezone.now()
+        return EXPIRED if lapsed and self.status == MemoryStatus.APPROVED else self.status
+
+    @property
+    def reviewed(self) -> bool:
+        return self.status in (MemoryStatus.APPROVED, MemoryStatus.SUPERSEDED)
+
+    @property
+    def full_text(self) -> str:
+        return as_text(self.kind, vars(self))
+
+    @property
+    def summary(self) -> str:
+        return summary_of(self.kind, vars(self))
+
+    def text_to_embed(self) -> str:
+        return self.full_text
+
+
+class Note(Memory):
+    KIND = Kind.NOTE
+    objects = KindManager()  # type: ignore[assignment, misc]
+
+    class Meta:
+        proxy = True
+
+
+class Snippet(Memory):
+    KIND = Kind.SNIPPET
+    objects = KindManager()  # type: ignore[assignment, misc]
+
+    class Meta:
+        proxy = True
+
+
+class Fix(Memory):
+    KIND = Kind.FIX
+    objects = KindManager()  # type: ignore[assignment, misc]
+
+    class Meta:
+        proxy = True
+        verbose_name_plural = "fixes"

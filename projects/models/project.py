@@ -1,0 +1,58 @@
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, models, transaction
+from django.utils import timezone
+
+from memory_site.lib import limits
+from memory_site.lib.constraints import one_of
+from memory_site.lib.errors import NotFound
+
+
+class ReviewPolicy(models.TextChoices):
+    REQUIRED = "required", "Required: serve only what a person approved"
+    OPTIONAL = "optional", "Optional: serve proposals at once, marked unreviewed"
+
+
+class Project(models.Model):
+    slug = models.SlugField(max_length=64, unique=True)
+    name = models.CharField(max_length=limits.NAME)
+    review_policy = models.CharField(max_length=10, choices=ReviewPolicy, default=ReviewPolicy.REQUIRED)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    # The audit chain's identity and its last link.
+    chain_id = models.UUIDField(default=uuid.uuid4, editable=False)
+    event_count = models.BigIntegerField(default=0, editable=False)
+    event_hash = models.CharField(max_length=64, editable=False)
+
+    # Search indexes catch up to `version`, and start afresh when `epoch` rises.
+    version = models.BigIntegerField(default=0, editable=False)
+    epoch = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        constraints = [one_of("review_policy", ReviewPolicy)]
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction with the project locked, so its changes and events commit in order."""
+        with transaction.atomic():
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "UPDATE projects_project SET version = version + 1 WHERE id = %s"
+                    " RETURNING version, epoch, event_count, event_hash, review_policy",
+                    [self.pk],
+                )
+                row = cursor.fetchone()
+            if row is None:
+                raise NotFound("The project has been deleted.")
+            self.version, self.epoch, self.event_count, self.event_hash, self.review_policy = row
+            yield
+
+    def discard_indexes(self) -> None:
+        """Make every worker rebuild from the database. Call it while writing."""
+        self.epoch += 1
+        self.save(update_fields=["epoch"])

@@ -1,0 +1,34 @@
+"""What an actor may read of a project's memory and keys."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from projects.actor import Actor
+from projects.gate import gate
+from projects.models import Key, Memory, MemoryStatus
+from projects.models.memory import MemoryQuerySet, served_statuses
+
+
+def visible_memories(actor: Actor) -> MemoryQuerySet:
+    """People see everything. An agent sees what is or was served, and what it sent itself."""
+    memories = Memory.objects.filter(project=actor.project).defer("vector")
+    if actor.is_agent:
+        statuses = [*served_statuses(actor.project), MemoryStatus.SUPERSEDED]
+        return memories.filter(Q(status__in=statuses) | Q(pk__in=gate().sent_by(actor)))
+    return memories
+
+
+def linked_ids(actor: Actor, memories: Sequence[Memory]) -> dict[UUID | None, int]:
+    """The ids of what these memories supersede or are superseded by."""
+    uids = {uid for memory in memories for uid in (memory.supersedes, memory.superseded_by) if uid}
+    if not uids:
+        return {}
+    return dict(Memory.objects.filter(project=actor.project, uid__in=uids).values_list("uid", "id"))
+
+
+def visible_keys(actor: Actor) -> QuerySet[Key]:
+    actor.must_be_person()
+    keys = actor.project.keys.select_related("member__user")
+    return keys if actor.is_owner else keys.filter(member__user__username=actor.name)

@@ -1,0 +1,34 @@
+"""Tags for moving around a project. They are built in, so templates need no `load`."""
+
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from projects.actor import name_of
+from projects.models import Project
+
+register = template.Library()
+register.filter("name", name_of)
+
+MOST_LISTED = 12
+
+
+@register.simple_tag(takes_context=True)
+def here(context: Any, page: str, *args: Any) -> str:
+    """The address of a page in the current project."""
+    return reverse(page, args=[context["request"].actor.project.slug, *args])
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: Any, page: str, label: str, in_project: bool = True) -> SafeString:
+    url = here(context, page) if in_project else reverse(page)
+    current = ' aria-current="page"' if context["request"].path.startswith(url) else ""
+    return format_html('<a href="{}"{}>{}</a>', url, SafeString(current), label)
+
+
+@register.simple_tag(takes_context=True)
+def my_projects(context: Any) -> list[Project]:
+    return list(Project.objects.filter(members__user=context["request"].user).order_by("name")[:MOST_LISTED])

@@ -1,0 +1,29 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from projects.views import accounts, keys, members, memory, projects
+
+in_project = [
+    path("memory/", memory.browse, name="memories"),
+    path("memory/new/<slug:kind>/", memory.add, name="memory-add"),
+    path("memory/<int:pk>/", memory.show, name="memory"),
+    path("memory/<int:pk>/edit/", memory.edit, name="memory-edit"),
+    path("memory/<int:pk>/revoke/", memory.revoke, name="memory-revoke"),
+    path("memory/<int:pk>/erase/", memory.erase, name="memory-erase"),
+    path("members/", members.members, name="members"),
+    path("members/<int:pk>/remove/", members.remove, name="member-remove"),
+    path("keys/", keys.keys, name="keys"),
+    path("keys/<int:pk>/revoke/", keys.revoke, name="key-revoke"),
+    path("settings/", projects.settings, name="settings"),
+    path("settings/delete/", projects.delete, name="project-delete"),
+]
+
+urlpatterns = [
+    path("", projects.home, name="home"),
+    path("projects/", projects.projects, name="projects"),
+    path("p/<slug:slug>/", include(in_project)),
+    path("login/", accounts.SignIn.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("invitation/<uidb64>/<token>/", accounts.AcceptInvitation.as_view(), name="invitation"),
+]

@@ -1,0 +1,23 @@
+from django.conf import settings
+from django.contrib.auth import views
+from django.contrib.messages.views import SuccessMessageMixin
+from django.urls import reverse_lazy
+
+
+class SignIn(views.LoginView):
+    template_name = "accounts/login.html"
+
+
+class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("projects")
+    success_message = "Your password is changed."
+
+
+class AcceptInvitation(views.PasswordResetConfirmView):
+    """Django's token covers the password's hash, so choosing a password uses the link up."""
+
+    template_name = "accounts/invitation.html"
+    post_reset_login = True
+    post_reset_login_backend = settings.AUTHENTICATION_BACKENDS[-1]
+    success_url = reverse_lazy("home")

@@ -1,0 +1,51 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from memory_site.lib.forms import refusals_shown_on
+from projects.actions.projects import change_settings, create_project, delete_project
+from projects.actor import Actor
+from projects.forms import ConfirmForm, NewProjectForm, SettingsForm
+from projects.models import Member
+from projects.views.access import posted, project_page
+
+
+def home(request: Any) -> HttpResponse:
+    slugs = list(Member.objects.filter(user=request.user).values_list("project__slug", flat=True)[:2])
+    if len(slugs) == 1:
+        return redirect("queue", slugs[0])
+    return redirect("all-queues" if slugs else "projects")
+
+
+def projects(request: Any) -> HttpResponse:
+    form = NewProjectForm(posted(request))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            project = create_project(owner=request.user, **form.cleaned_data)
+            messages.success(request, f"Created {project.name}. Next, give an agent a key.")
+            return redirect("keys", project.slug)
+    members = Member.objects.filter(user=request.user).select_related("project").order_by("project__name")
+    return render(request, "projects/list.html", {"form": form, "members": members})
+
+
+@project_page
+def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
+    actor.must_own()
+    form = SettingsForm(posted(request), initial=vars(actor.project))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            change_settings(actor=actor, **form.cleaned_data)
+            messages.success(request, "Settings saved.")
+            return redirect("settings", actor.project.slug)
+    return render(request, "projects/settings.html", {"form": form, "confirm": ConfirmForm()})
+
+
+@project_page
+@require_POST
+def delete(request: HttpRequest, actor: Actor) -> HttpResponse:
+    delete_project(actor=actor, confirm=request.POST.get("confirm", ""))
+    messages.success(request, f"Deleted {actor.project.name}.")
+    return redirect("projects")

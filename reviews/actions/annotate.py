@@ -1,0 +1,29 @@
+"""Events that clients add to a chunk's history. They change nothing else."""
+
+from typing import Any
+
+from memory_site.lib.errors import NotFound
+from projects.actor import Actor
+from reviews.audit.log import Log
+from reviews.models import Event
+from reviews.reading import visible_chunks
+
+
+def add_event(*, actor: Actor, chunk_id: int, action: str, payload: Any = None) -> Event:
+    return _annotate(actor, [chunk_id], f"custom.{action}", payload)[0]
+
+
+def record_saveback(*, actor: Actor, chunks: list[int], status: str, **payload: Any) -> list[Event]:
+    return _annotate(actor, chunks, f"saveback.{status}", payload)
+
+
+def _annotate(actor: Actor, ids: list[int], action: str, payload: Any) -> list[Event]:
+    actor.must_write()
+    with actor.project.writing():
+        chunks = visible_chunks(actor).select_related("latest", "approved", "memory").in_bulk(ids)
+        if missing := [pk for pk in ids if pk not in chunks]:
+            raise NotFound(f"There is no chunk {missing[0]}.")
+        log = Log(actor)
+        events = [log.append(action, chunks[pk], detail=payload) for pk in dict.fromkeys(ids)]
+        log.save()
+    return events

@@ -1,0 +1,118 @@
+"""Deciding on a revision, and taking a decision back."""
+
+from typing import Any
+
+from memory_site.lib.api.serializers import validated
+from memory_site.lib.errors import Conflict, Forbidden, Invalid
+from projects.actions.memory import proposed_content
+from projects.actor import Actor
+from projects.inputs import MEMORY_INPUTS
+from projects.models import Kind
+from projects.models.memory import Content
+from projects.search.vectors import fill_vectors
+from reviews.actions.submit import run_of
+from reviews.changes import Changes
+from reviews.inputs import OutputEditSerializer
+from reviews.models import OUTPUT, Chunk, Decision, Run, Verdict
+from reviews.standing import is_answered, standing_decisions
+
+CODE_FIELD: dict[str, str] = {OUTPUT: "final_code", Kind.SNIPPET: "code", Kind.FIX: "fixed_code"}
+
+
+class Stale(Conflict):
+    """The reviewer decided on a revision that is no longer the latest."""
+
+
+def decide(
+    *,
+    actor: Actor,
+    chunk_id: int,
+    decision: str,
+    revision: int,
+    comment: str = "",
+    final_code: str | None = None,
+    edits: dict[str, Any] | None = None,
+) -> tuple[Chunk, Decision | None]:
+    """The chunk and the new decision, or no decision if this one had been made already."""
+    actor.must_review()
+    with actor.project.writing():
+        changes = Changes(actor)
+        chunk = changes.load(pk=chunk_id)
+        made = decide_on(changes, chunk, decision, revision, comment, _checked_edits(actor, chunk, final_code, edits))
+        changes.save()
+    _embed(actor, chunk)
+    return chunk, made
+
+
+def decide_on(changes: Changes, chunk: Chunk, verdict: str, seen: int, comment: str, edits: Content) -> Decision | None:
+    if _is_repeat(changes.actor, chunk, verdict, seen, comment, edits):
+        return None
+    if seen != chunk.latest.number:
+        raise Stale(f"Revision {chunk.latest.number} is the latest. Read it before deciding.", field="revision")
+    if not edits.items() <= chunk.latest.content.items():
+        if verdict != Verdict.APPROVE:
+            raise Invalid("An edit goes only with an approval.", field="decision")
+        run = run_of(chunk.latest)
+        edited = changes.revise(chunk, chunk.latest.content | edits, edit=True)
+        if run and run.artifact is not None:  # the same generation, though not the same run
+            changes.keep(Run(revision=edited, artifact=run.artifact))
+    if verdict == Verdict.APPROVE and not is_answered(chunk):
+        raise Conflict("There is no response to approve.")
+    return changes.decide(chunk, verdict, comment, seen=seen)
+
+
+def undo(*, actor: Actor, chunk_id: int, decision: int | None = None) -> Chunk:
+    """Take back the last decision on a chunk. The log keeps both."""
+    actor.must_review()
+    with actor.project.writing():
+        changes = Changes(actor)
+        chunk = changes.load(pk=chunk_id)
+        if decision and chunk.decisions.filter(pk=decision, undone=True).exists():
+            return chunk
+        decisions = standing_decisions(chunk)
+        if not decisions:
+            raise Conflict("There is no decision to undo.")
+        if decision not in (None, decisions[-1].pk):
+            raise Conflict("A later decision has been made on this chunk.")
+        if decisions[-1].reviewer != actor.identity:
+            raise Forbidden("The last decision is someone else's. Decide again to amend it.")
+        changes.undo(chunk, decisions)
+        changes.save()
+    _embed(actor, chunk)
+    return chunk
+
+
+def _checked_edits(actor: Actor, chunk: Chunk, final_code: str | None, edits: dict[str, Any] | None) -> Content:
+    edits = dict(edits or {})
+    if final_code is not None:
+        if chunk.kind not in CODE_FIELD:
+            raise Invalid("A note has no code. Send its new `text` in `edits`.", field="final_code")
+        edits[CODE_FIELD[chunk.kind]] = final_code
+    if not edits:
+        return {}
+    if chunk.kind == OUTPUT:
+        return validated(OutputEditSerializer, edits)
+    return proposed_content(actor, validated(MEMORY_INPUTS[chunk.kind], edits, partial=True), chunk.memory)
+
+
+def _is_repeat(actor: Actor, chunk: Chunk, verdict: str, seen: int, comment: str, edits: Content) -> bool:
+    """Whether the actor has made this very decision, and nobody has contradicted it since."""
+    if chunk.revision_count == 1 and not chunk.reviewed_by:
+        return False
+    for earlier in reversed(standing_decisions(chunk)):
+        if seen not in (earlier.seen, earlier.revision.number):
+            continue
+        if earlier.verdict != verdict:
+            return False
+        if earlier.reviewer == actor.identity and comment in ("", earlier.comment) and _covers(earlier, seen, edits):
+            return True
+    return False
+
+
+def _covers(decision: Decision, seen: int, edits: Content) -> bool:
+    return edits.items() <= decision.revision.content.items() if edits else decision.revision.number == seen
+
+
+def _embed(actor: Actor, chunk: Chunk) -> None:
+    if chunk.memory:
+        fill_vectors(actor.project, [chunk.memory])

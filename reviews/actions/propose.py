@@ -1,0 +1,146 @@
+"""Proposing memory: a new review, a new revision, or the answer that it got before."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from copy import copy
+
+from memory_site.lib.errors import Conflict
+from projects.actor import Actor
+from projects.gate import Outcome, Proposal
+from projects.models import Memory, MemoryStatus
+from projects.models.memory import EXPIRED, IDENTITY, Content, fingerprint
+from reviews.changes import Changes, chunks_to_change
+from reviews.models import Chunk, Decision, Revision, Status, Verdict
+from reviews.reading import Sight
+
+
+def propose(actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]:
+    proposer = Proposer(Changes(actor), proposals)
+    outcomes = [proposer.propose(proposal) for proposal in proposals]
+    proposer.changes.save()
+    return outcomes
+
+
+class Proposer:
+    def __init__(self, changes: Changes, proposals: Sequence[Proposal]) -> None:
+        self.changes, self.actor = changes, changes.actor
+        marks = {fingerprint(each.memory.kind, each.memory.content | each.given) for each in proposals}
+        revisions = list(Revision.objects.filter(fingerprint__in=marks).order_by("-created_at", "-number"))
+        stored = chunks_to_change(self.actor.project).select_related("memory")
+        chunks = {chunk.pk: changes.track(chunk) for chunk in stored.filter(pk__in={row.chunk_id for row in revisions})}
+        # Newest first, by fingerprint: the revisions in this project that have a proposed text.
+        self.earlier: dict[str, list[Revision]] = defaultdict(list)
+        for revision in revisions:
+            if revision.chunk_id in chunks:
+                revision.chunk = chunks[revision.chunk_id]
+                self.earlier[revision.fingerprint].append(revision)
+        decisions = Decision.objects.filter(chunk__in=chunks, undone=False).order_by("seq")
+        self.verdicts = {decision.revision_id: decision for decision in decisions}
+
+    def propose(self, proposal: Proposal) -> Outcome:
+        if proposal.memory.pk:
+            return self._change(proposal)
+        mark = fingerprint(proposal.memory.kind, proposal.memory.content)
+        # A memory that has this text now comes before one that only had it once.
+        for revision in sorted(self.earlier[mark], key=lambda row: _holding(row.chunk).fingerprint != mark):
+            if outcome := self._again(revision, proposal):
+                return outcome
+        return self._add(proposal.memory, mark)
+
+    def _add(self, memory: Memory, mark: str) -> Outcome:
+        memory.proposed_by, memory.created_at = self.actor.identity, self.changes.log.now
+        chunk = Chunk(
+            project=self.actor.project,
+            uid=memory.uid,
+            kind=memory.kind,
+            memory=memory,
+            agent=self.actor.name,
+            created_at=memory.created_at,
+        )
+        self.earlier[mark].insert(0, self.changes.revise(chunk, memory.content))
+        self._approve_own(chunk)
+        return Outcome(memory, created=True)
+
+    def _again(self, revision: Revision, proposal: Proposal) -> Outcome | None:
+        """The answer to text that a revision already has; None if it deserves a review of its own."""
+        chunk, memory = revision.chunk, _memory(revision.chunk)
+        holding = _holding(chunk)
+        if holding.fingerprint != revision.fingerprint:
+            return self._again_after_a_change(revision, proposal)
+        given = {name: value for name, value in proposal.given.items() if name not in IDENTITY[chunk.kind]}
+        unchanged = given.items() <= holding.content.items()
+        if memory.state in (MemoryStatus.SUPERSEDED, EXPIRED) and not (unchanged and self.actor.is_agent):
+            return None
+        if unchanged or memory.status in (MemoryStatus.REJECTED, MemoryStatus.REVOKED):
+            self.changes.credit(chunk, holding)
+            if chunk.status == Status.PENDING and not chunk.approved_id:
+                self._approve_own(chunk)
+            return Outcome(memory, reason="" if chunk.approved_id else chunk.comment)
+        return self._revise(chunk, holding.content | given)
+
+    def _again_after_a_change(self, revision: Revision, proposal: Proposal) -> Outcome | None:
+        chunk = revision.chunk
+        if rejection := self._rejection(revision):
+            return self._echo(chunk, proposal.memory.content, Status.REJECTED, rejection.comment)
+        if not self.actor.is_agent or revision.pk != chunk.submitted_id:
+            return None
+        self.changes.credit(chunk, revision)
+        if chunk.approved_id == chunk.latest_id:
+            return Outcome(_memory(chunk))  # a reviewer's edit of this text stays approved
+        return self._echo(chunk, revision.content, chunk.status, chunk.comment)
+
+    def _change(self, proposal: Proposal) -> Outcome:
+        chunk = self.changes.load(memory=proposal.memory.pk)
+        if proposal.revision not in (None, chunk.latest.number):
+            raise Conflict(f"It has changed since you opened it: revision {chunk.latest.number} is the latest.")
+        if _memory(chunk).superseded_by:
+            raise Conflict("This memory has been superseded. Change its replacement instead.")
+        # An agent's second change builds on its first; everyone else starts from what is served.
+        own = self.actor.is_agent and Sight(self.actor, [chunk]).has_sent(chunk, chunk.latest.number)
+        base = chunk.latest if own and chunk.status != Status.REJECTED else _holding(chunk)
+        return self._revise(chunk, base.content | proposal.given)
+
+    def _revise(self, chunk: Chunk, content: Content) -> Outcome:
+        memory = _memory(chunk)
+        if not self.actor.is_agent:
+            seen = chunk.latest.number
+            if not (chunk.approved and content == chunk.approved.content):
+                if content != chunk.latest.content:
+                    self.changes.revise(chunk, content, edit=True)
+                self.changes.decide(chunk, Verdict.APPROVE, seen=seen)
+            return Outcome(memory)
+        for revision in self.earlier[fingerprint(chunk.kind, content)]:
+            if revision.chunk is chunk and revision.content == content and (rejection := self._rejection(revision)):
+                return self._echo(chunk, content, Status.REJECTED, rejection.comment)
+        same = next((row for row in (chunk.latest, chunk.submitted) if row.content == content), None)
+        if same:
+            self.changes.credit(chunk, same)
+        elif content != _holding(chunk).content:
+            chunk.agent = self.actor.name
+            self.changes.revise(chunk, content)
+        return Outcome(memory)
+
+    def _approve_own(self, chunk: Chunk) -> None:
+        if self.actor.can_review:
+            self.changes.decide(chunk, Verdict.APPROVE)
+
+    def _rejection(self, revision: Revision) -> Decision | None:
+        decision = self.verdicts.get(revision.pk)
+        return decision if decision and decision.verdict == Verdict.REJECT else None
+
+    def _echo(self, chunk: Chunk, content: Content, status: str, reason: str) -> Outcome:
+        """Answer with the text that was sent, as the memory itself holds some other text."""
+        echo = copy(_memory(chunk))
+        echo.take(content)
+        echo.status, echo.approved_by, echo.approved_at = status, "", None
+        return Outcome(echo, reason=reason)
+
+
+def _holding(chunk: Chunk) -> Revision:
+    """The revision whose content the memory holds."""
+    return chunk.approved or chunk.latest
+
+
+def _memory(chunk: Chunk) -> Memory:
+    assert chunk.memory is not None
+    return chunk.memory

@@ -1,0 +1,114 @@
+"""Submitting generated output, and reporting how it ran."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from memory_site.lib.errors import Forbidden, Invalid
+from projects.actor import Actor
+from projects.models.memory import Content
+from reviews.changes import Changes, chunks_to_change
+from reviews.models import OUTPUT, Chunk, Revision, Run
+from reviews.models.revisions import OUTPUT_FIELDS
+from reviews.reading import Sight
+
+DETAILS = ["label", "agent", "uncertainty", "session_id", "review_mode", "runtime_mode"]
+EXECUTION = ["execution_status", "output", "error"]
+EMPTY = dict.fromkeys(OUTPUT_FIELDS, "")
+
+
+def submit_chunks(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Chunk, bool]]:
+    """Upsert on file path and key. Gives each chunk, and whether it is new."""
+    actor.must_write()
+    with actor.project.writing():
+        submitter = Submitter(Changes(actor), items)
+        results = [submitter.submit(item) for item in items]
+        submitter.changes.save()
+    return results
+
+
+class Submitter:
+    def __init__(self, changes: Changes, items: Sequence[dict[str, Any]]) -> None:
+        self.changes, self.actor = changes, changes.actor
+        stored = chunks_to_change(self.actor.project)
+        paths, keys = {item.get("file_path", "") for item in items}, {item["key"] for item in items}
+        chunks = [changes.track(chunk) for chunk in stored.filter(kind=OUTPUT, file_path__in=paths, key__in=keys)]
+        self.chunks = {(chunk.file_path, chunk.key): chunk for chunk in chunks}
+        self.sight = Sight(self.actor, chunks)
+
+    def submit(self, item: dict[str, Any]) -> tuple[Chunk, bool]:
+        path, key = item.get("file_path", ""), item["key"]
+        given, details = _pick(item, OUTPUT_FIELDS), _pick(item, DETAILS)
+        chunk = self.chunks.get((path, key))
+        created = chunk is None
+        if chunk is None:
+            if not any(text.strip() for text in given.values()):
+                raise Invalid(f"The new chunk {key!r} needs a prompt or a response.", field="prompt")
+            chunk = Chunk(project=self.actor.project, file_path=path, key=key, created_at=self.changes.log.now)
+            self.chunks[path, key] = chunk
+            revision: Revision | None = self._revise(chunk, EMPTY | given, details)
+        else:
+            revision = self._resubmit(chunk, given, details)
+        if revision is None:
+            if details or _pick(item, [*EXECUTION, "artifact"]):
+                raise Forbidden(f"The chunk {key!r} is another submitter's. Send all its content to share it.")
+            return chunk, created
+        if changed := _assign(chunk, details):
+            self.changes.record("chunk.updated", chunk, data={"fields": changed})
+        self._store_run(chunk, revision, item)
+        return chunk, created
+
+    def _resubmit(self, chunk: Chunk, given: Content, details: dict[str, Any]) -> Revision | None:
+        """The revision that the rest of the item is about, if the actor may see it."""
+        shown = self.sight.revision(chunk)
+        if not given:
+            return shown
+        # Matching the last submission too means that a re-render leaves a reviewer's edit alone.
+        for revision in (chunk.submitted, chunk.latest):
+            if given.items() <= revision.content.items():
+                if EMPTY | given == revision.content:
+                    self._credit(chunk, revision)
+                return revision if self.sight.can_read(chunk, revision) else None
+        content = dict(shown.content if shown else EMPTY)
+        # A response answers one prompt, and final code comes from one response.
+        for position, name in enumerate(OUTPUT_FIELDS):
+            if given.get(name, content[name]) != content[name]:
+                content |= dict.fromkeys(OUTPUT_FIELDS[position + 1 :], "")
+        return self._revise(chunk, content | given, details)
+
+    def _revise(self, chunk: Chunk, content: Content, details: dict[str, Any]) -> Revision:
+        _assign(chunk, {"agent": self.actor.name, "uncertainty": ""} | details)
+        revision = self.changes.revise(chunk, content)
+        self.sight.sent[chunk.uid].add(revision.number)
+        return revision
+
+    def _credit(self, chunk: Chunk, revision: Revision) -> None:
+        if not self.sight.has_sent(chunk, revision.number):
+            self.changes.credit(chunk, revision)
+            self.sight.sent[chunk.uid].add(revision.number)
+
+    def _store_run(self, chunk: Chunk, revision: Revision, item: dict[str, Any]) -> None:
+        for action, names in [("chunk.artifact_stored", ["artifact"]), ("chunk.executed", EXECUTION)]:
+            if values := _pick(item, names):
+                run = run_of(revision) or Run(revision=revision)
+                if _assign(run, values):
+                    self.changes.keep(run)
+                    if not revision._state.adding:  # otherwise the submission's own event covers it
+                        self.changes.record(action, chunk, revision=revision)
+
+
+def run_of(revision: Revision) -> Run | None:
+    if revision._state.adding and not Revision.run.is_cached(revision):
+        return None
+    return getattr(revision, "run", None)
+
+
+def _pick(item: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    return {name: item[name] for name in names if name in item}
+
+
+def _assign(row: Any, values: dict[str, Any]) -> list[str]:
+    """Set the values, and name those that differed."""
+    changed = [name for name, value in values.items() if getattr(row, name) != value]
+    for name in changed:
+        setattr(row, name, values[name])
+    return changed

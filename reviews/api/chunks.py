@@ -1,0 +1,122 @@
+"""Chunks, with their revisions and decisions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory_site.lib.api.paging import ListQuery
+from memory_site.lib.api.serializers import shared, validated
+from memory_site.lib.errors import Invalid
+from projects.api.base import Collection, Listing
+from reviews.actions.claim import claim_next
+from reviews.actions.decide import decide, undo
+from reviews.actions.erase import erase_chunks
+from reviews.actions.submit import submit_chunks
+from reviews.api.serializers import ChunkSerializer, DecisionSerializer, RevisionSerializer, chunk_values
+from reviews.filters import ChunkFilter, filter_chunks
+from reviews.inputs import (
+    ChunkInputSerializer,
+    ChunkUpdateSerializer,
+    ClaimSerializer,
+    DecisionInputSerializer,
+    UndoSerializer,
+)
+from reviews.models import OUTPUT, Chunk, Decision, Revision
+from reviews.reading import Sight, visible_chunk, visible_chunks
+
+
+class ChunkQuery(ChunkFilter, ListQuery):
+    pass
+
+
+class Chunks(Collection):
+    """Output under review. Posting upserts on `file_path` and `key`; changed content is a new revision."""
+
+    queryset = Chunk.objects.none()
+    serializer_class = ChunkSerializer
+    input_class = ChunkInputSerializer
+    query_class = ChunkQuery
+
+    def rows(self) -> QuerySet[Chunk]:
+        chunks = visible_chunks(self.actor).select_related("latest__run")
+        return chunks.defer("latest__folded", "latest__run__artifact") if self.action == "list" else chunks
+
+    def narrow(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
+        if filters.get("q"):
+            self.actor.must_be_person()  # a search could spell out text that an agent may not read
+        return filter_chunks(rows, **filters)
+
+    def present(self, rows: Sequence[Any]) -> list[Any]:
+        sight = Sight(self.actor, rows)
+        return super().present([chunk_values(chunk, sight, with_artifact=self.action != "list") for chunk in rows])
+
+    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        results = submit_chunks(actor=self.actor, items=items)
+        return self.present([chunk for chunk, _ in results]), any(created for _, created in results)
+
+    @extend_schema(request=ChunkUpdateSerializer)
+    def partial_update(self, request: Request, **kwargs: Any) -> Response:
+        """Store an artifact or an execution result, or change content. Fields left out are kept."""
+        chunk, changes = self.get_object(), validated(ChunkUpdateSerializer, request.data)
+        if chunk.kind != OUTPUT:
+            raise Invalid(f"This chunk is the review of a {chunk.kind}. Change the {chunk.kind} instead.")
+        return Response(self.save([changes | {"file_path": chunk.file_path, "key": chunk.key}])[0][0])
+
+    def destroy(self, request: Request, **kwargs: Any) -> Response:
+        """Erase every revision's text for good. Owners only."""
+        erase_chunks(actor=self.actor, ids=[self.get_object().pk])
+        return Response(status=204)
+
+    @extend_schema(responses={200: ChunkSerializer, 204: None})
+    @action(["POST"], detail=False, input_class=ClaimSerializer)
+    def next(self, request: Request, **kwargs: Any) -> Response:
+        """Claim your next pending chunk for ten minutes."""
+        chunk = claim_next(actor=self.actor, **self.given())
+        return self.answer(chunk) if chunk else Response(status=204)
+
+    @action(["POST"], detail=True, input_class=UndoSerializer)
+    def undo(self, request: Request, pk: int, **kwargs: Any) -> Response:
+        """Take back your last decision on the chunk."""
+        return self.answer(undo(actor=self.actor, chunk_id=pk, **self.given()))
+
+
+class Decisions(Listing):
+    """A chunk's decisions, undone ones included. For members."""
+
+    queryset = Decision.objects.none()
+    serializer_class = DecisionSerializer
+    input_class = DecisionInputSerializer
+
+    def rows(self) -> QuerySet[Decision]:
+        self.actor.must_be_person()
+        return visible_chunk(self.actor, self.kwargs["pk"]).decisions.select_related("revision")
+
+    @extend_schema(responses={200: ChunkSerializer, 201: ChunkSerializer})
+    def decide(self, request: Request, pk: int, **kwargs: Any) -> Response:
+        """Decide on the revision that you read; 409 if a newer one has arrived."""
+        chunk, recorded = decide(actor=self.actor, chunk_id=pk, **self.given())
+        values = chunk_values(chunk, Sight(self.actor, []), with_artifact=True)
+        return Response(shared(ChunkSerializer).to_representation(values), 201 if recorded else 200)
+
+
+class Revisions(Listing):
+    """The revisions of a chunk that you may read."""
+
+    queryset = Revision.objects.none()
+    serializer_class = RevisionSerializer
+    cursor_field = "number"
+
+    def rows(self) -> QuerySet[Revision]:
+        chunk = visible_chunk(self.actor, self.kwargs["pk"])
+        if not self.actor.is_agent:
+            return chunk.revisions.all()
+        sight = Sight(self.actor, [chunk])
+        shown = sight.revision(chunk)
+        return chunk.revisions.filter(
+            Q(number__in=sight.sent[chunk.uid]) | Q(pk__in=[chunk.approved_id, shown and shown.pk])
+        )

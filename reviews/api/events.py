@@ -1,0 +1,88 @@
+"""The audit log."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory_site.lib.api.paging import ListQuery
+from memory_site.lib.api.serializers import Query, Text
+from projects.api.base import Endpoint, Listing
+from reviews.actions.annotate import add_event, record_saveback
+from reviews.api.serializers import EventSerializer, VerificationSerializer
+from reviews.audit.checkpoints import Checkpoint
+from reviews.audit.verify import verify
+from reviews.filters import EventFilter, filter_events
+from reviews.inputs import EventInputSerializer, SavebackInputSerializer
+from reviews.models import Event
+from reviews.reading import Sight, chunks_of, visible_chunk, visible_events
+
+
+class EventQuery(EventFilter, ListQuery):
+    pass
+
+
+class Events(Listing):
+    """The project's events in order. An agent gets those of the chunks that it may see."""
+
+    queryset = Event.objects.none()
+    serializer_class = EventSerializer
+    query_class = EventQuery
+    cursor_field = "seq"
+
+    def rows(self) -> QuerySet[Event]:
+        return visible_events(self.actor)
+
+    def narrow(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
+        return filter_events(rows, **filters)
+
+    def present(self, rows: Sequence[Any]) -> list[Any]:
+        chunks = chunks_of(self.actor, rows)
+        sight = Sight(self.actor, list(chunks.values()))
+        for event in rows:
+            chunk = chunks.get(event.subject)
+            event.chunk_id = chunk and chunk.pk
+            event.readable_payload = event.payload if chunk and sight.can_read_detail(chunk, event) else None
+        return super().present(rows)
+
+
+class ChunkEvents(Events):
+    """One chunk's history."""
+
+    input_class = EventInputSerializer
+
+    def rows(self) -> QuerySet[Event]:
+        return super().rows().filter(subject=visible_chunk(self.actor, self.kwargs["pk"]).uid)
+
+    @extend_schema(responses={201: EventSerializer})
+    def add(self, request: Request, pk: int, **kwargs: Any) -> Response:
+        """Add an event of your own to the history."""
+        return self.answer(add_event(actor=self.actor, chunk_id=pk, **self.given()), 201)
+
+
+class Savebacks(Events):
+    input_class = SavebackInputSerializer
+    pagination_class = None
+
+    @extend_schema(responses={201: EventSerializer(many=True)})
+    def add(self, request: Request, **kwargs: Any) -> Response:
+        """Record that chunks were written back to their document."""
+        return Response(self.present(record_saveback(actor=self.actor, **self.given())), 201)
+
+
+class VerifyQuery(Query):
+    checkpoint = Text(help_text="An earlier checkpoint that the chain must still contain.")
+
+
+class Verification(Endpoint):
+    serializer_class = VerificationSerializer
+    query_class = VerifyQuery
+
+    def check(self, request: Request, **kwargs: Any) -> Response:
+        """Verify the chain, and every revision and status against it."""
+        self.actor.must_be_person()
+        marks = [Checkpoint.parse(text) for text in self.query.values() if text]
+        return self.answer(verify(self.actor.project, marks))

@@ -1,0 +1,118 @@
+"""How reviews read in the API."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from memory_site.lib.api.serializers import Time
+from projects.actor import name_of
+from projects.api.memory import Name
+from reviews.actions.submit import run_of
+from reviews.changes import text_of
+from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Status, Verdict
+from reviews.models.chunks import KINDS
+from reviews.reading import Sight
+
+_NO_RUN = Run()
+
+
+class ChunkSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(KINDS)
+    memory = serializers.IntegerField(source="memory_id", allow_null=True, help_text="The memory it proposes.")
+    file_path = serializers.CharField()
+    key = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    status = serializers.ChoiceField(Status.values, help_text="Of the latest revision.")
+    revision = serializers.IntegerField(allow_null=True, help_text="The one shown: the latest that you may read.")
+    latest_revision = serializers.IntegerField()
+    approved_revision = serializers.IntegerField(allow_null=True)
+    digest = serializers.CharField()
+    prompt = serializers.CharField()
+    response = serializers.CharField()
+    final_code = serializers.CharField()
+    content = serializers.DictField(allow_null=True, help_text="A proposed memory's fields.")
+    agent = serializers.CharField()
+    uncertainty = serializers.CharField()
+    session_id = serializers.CharField()
+    review_mode = serializers.CharField()
+    runtime_mode = serializers.CharField()
+    execution_status = serializers.CharField()
+    output = serializers.CharField()
+    error = serializers.CharField()
+    artifact = serializers.JSONField(required=False, help_text="Null if there is none; left out of lists.")
+    comment = serializers.CharField(help_text="The reviewer's comment.")
+    reviewed_by = serializers.CharField()
+    reviewed_at = Time(required=True, allow_null=True)
+    claimed_by = serializers.CharField()
+    created_at = Time(required=True)
+    updated_at = Time(required=True)
+
+
+def chunk_values(chunk: Chunk, sight: Sight, *, with_artifact: bool) -> dict[str, Any]:
+    """The chunk's columns, overlaid with the revision that this actor may read."""
+    revision = sight.revision(chunk)
+    run = (revision and run_of(revision)) or _NO_RUN
+    values = vars(chunk) | {"prompt": "", "response": "", "final_code": "", "content": None}
+    if revision and chunk.kind == OUTPUT:
+        values |= revision.content
+    elif revision:
+        values |= {"response": text_of(chunk.kind, revision.content), "content": revision.content}
+    if revision != chunk.latest:
+        values |= {"label": "", "session_id": "", "agent": "", "uncertainty": ""}
+    approved = chunk.latest if chunk.approved_id == chunk.latest_id else chunk.approved
+    values |= {
+        "revision": revision and revision.number,
+        "latest_revision": chunk.latest.number,
+        "approved_revision": approved and approved.number,
+        "digest": revision.digest if revision else "",
+        "execution_status": run.execution_status,
+        "output": run.output,
+        "error": run.error,
+        "comment": sight.comment(chunk),
+        "reviewed_by": name_of(chunk.reviewed_by),
+        "claimed_by": name_of(chunk.claimed_by) if chunk.is_claimed else "",
+    }
+    return values | {"artifact": run.artifact} if with_artifact else values
+
+
+class RevisionSerializer(serializers.Serializer[Revision]):
+    id = serializers.UUIDField()
+    number = serializers.IntegerField()
+    digest = serializers.CharField()
+    content = serializers.DictField()
+    author = Name()
+    is_edit = serializers.BooleanField(help_text="Whether a reviewer made it while approving.")
+    created_at = Time(required=True)
+
+
+class DecisionSerializer(serializers.Serializer[Decision]):
+    id = serializers.IntegerField()
+    decision = serializers.ChoiceField(Verdict.values, source="verdict")
+    revision = serializers.IntegerField(source="revision.number")
+    reviewer = Name()
+    comment = serializers.CharField()
+    undone = serializers.BooleanField()
+    created_at = Time(required=True)
+
+
+class EventSerializer(serializers.Serializer[Event]):
+    id = serializers.IntegerField()
+    seq = serializers.IntegerField(help_text="Its place in the project's chain.")
+    action = serializers.CharField()
+    actor = Name()
+    role = serializers.CharField(source="facts.role", help_text="The actor's role at the time.")
+    chunk = serializers.IntegerField(source="chunk_id", allow_null=True)
+    revision = serializers.IntegerField(source="facts.revision", allow_null=True)
+    digest = serializers.CharField(source="facts.digest", allow_null=True)
+    data = serializers.DictField(source="facts.data", default=dict)  # type: ignore[assignment]
+    payload = serializers.JSONField(source="readable_payload", allow_null=True)
+    hash = serializers.CharField()
+    created_at = Time(required=True)
+
+
+class VerificationSerializer(serializers.Serializer[Any]):
+    ok = serializers.BooleanField()
+    fault = serializers.CharField(help_text="The first thing found wrong.")
+    events = serializers.IntegerField()
+    checkpoint = serializers.CharField(help_text="Keep it elsewhere, and pass it to a later check.")

@@ -1,0 +1,68 @@
+"""Appends to a project's audit chain."""
+
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from memory_site.lib.database import save_all
+from memory_site.lib.digests import canonical, canonical_time, new_salt, sha256
+from projects.actor import Actor
+from reviews.models import Chunk, Event, EventDetail, Revision
+
+
+class Log:
+    """Collects events and saves them together. Use it while holding the project's lock."""
+
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+        self.now: datetime = timezone.now()
+        self._events: list[Event] = []
+        self._details: list[EventDetail] = []
+
+    def append(
+        self,
+        action: str,
+        chunk: Chunk | None = None,
+        *,
+        revision: Revision | None = None,
+        detail: Any = None,
+        data: dict[str, Any] | None = None,
+    ) -> Event:
+        """Users' text goes in `detail`, which is erased with the chunk; `data` stays for ever."""
+        actor, project = self.actor, self.actor.project
+        project.event_count += 1
+        event = Event(
+            project_id=project.pk, seq=project.event_count, action=action, actor=actor.identity, created_at=self.now
+        )
+        facts: dict[str, Any] = {
+            "chain": str(project.chain_id),
+            "seq": event.seq,
+            "at": canonical_time(self.now),
+            "action": action,
+            "actor": actor.identity,
+            "role": str(actor.role),
+        }
+        if actor.key:
+            facts["key"] = actor.key.prefix
+        if data:
+            facts["data"] = data
+        if chunk:
+            revision = revision or chunk.latest
+            event.subject = chunk.uid
+            facts |= {"subject": str(chunk.uid), "kind": str(chunk.kind), "state": chunk.state}
+            facts |= {"revision": revision.number, "digest": revision.digest}
+            if detail is not None:
+                row = EventDetail(event=event, chunk=chunk, salt=new_salt(), text=canonical(detail))
+                facts["detail"] = sha256(row.salt + row.text)
+                self._details.append(row)
+        event.record = canonical(facts)
+        event.hash = project.event_hash = sha256(project.event_hash + event.record)
+        self._events.append(event)
+        return event
+
+    def save(self) -> None:
+        if self._events:
+            save_all(self._events)
+            save_all(self._details)
+            self.actor.project.save(update_fields=["event_count", "event_hash"])

@@ -1,0 +1,39 @@
+"""How each action reads to a person."""
+
+from reviews.models import Event
+
+PHRASES = {
+    "chunk.submitted": "submitted revision {revision}",
+    "chunk.revised": "submitted revision {revision}",
+    "chunk.edited": "edited it, making revision {revision}",
+    "chunk.approved": "approved revision {revision}",
+    "chunk.rejected": "rejected revision {revision}",
+    "chunk.changes_requested": "asked for changes to revision {revision}",
+    "chunk.revoked": "revoked it",
+    "chunk.undone": "undid the decision on revision {revision}",
+    "chunk.updated": "updated its details",
+    "chunk.executed": "reported a run of revision {revision}",
+    "chunk.artifact_stored": "stored the artifact of revision {revision}",
+    "chunk.erased": "erased it",
+    "memory.superseded": "replaced it with a newer memory",
+    "memory.reinstated": "brought it back into use",
+    "project.created": "created the project",
+    "project.changed": "changed the settings",
+    "member.added": "added {member} as {role}",
+    "member.changed": "made {member} {role}",
+    "member.removed": "removed {member}",
+    "key.created": "created the key {key}… for {holder}",
+    "key.revoked": "revoked the key {key}… of {holder}",
+}
+FAMILIES = {"custom": "noted “{}”", "saveback": "recorded saveback: {}"}
+
+
+def describe(event: Event) -> str:
+    family, _, name = event.action.partition(".")
+    if family in FAMILIES:
+        return FAMILIES[family].format(name)
+    data = event.facts.get("data", {})
+    phrase = PHRASES.get(event.action, event.action).format_map({"revision": event.facts.get("revision"), **data})
+    if family == "project" and data:
+        phrase += " (" + ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in data.items()) + ")"
+    return phrase

@@ -1,0 +1,175 @@
+"""The one place where chunks, and the memory behind them, change."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db.models import Model, QuerySet
+
+from memory_site.lib.database import save_all
+from memory_site.lib.digests import canonical, new_salt, sha256
+from memory_site.lib.errors import Conflict, NotFound
+from memory_site.lib.text import fold, headline
+from projects.actor import Actor
+from projects.models import Memory, Project
+from projects.models.memory import Content, as_text, fingerprint, summary_of
+from reviews import standing
+from reviews.audit.log import Log
+from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Submission, Verdict
+from reviews.models.decisions import OUTCOME
+from reviews.models.revisions import OUTPUT_FIELDS
+
+
+def text_of(kind: str, content: Content) -> str:
+    return "\n".join(content[name] for name in OUTPUT_FIELDS) if kind == OUTPUT else as_text(kind, content)
+
+
+def chunks_to_change(project: Project) -> QuerySet[Chunk]:
+    return Chunk.objects.filter(project=project).select_related("latest__run")
+
+
+class Changes:
+    """Changes to any number of chunks, each with its event, saved in a few statements.
+
+    Use it while holding the project's lock.
+    """
+
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+        self.log = Log(actor)
+        self._rows: dict[Any, dict[int, Model]] = defaultdict(dict)
+        self._chunks: dict[Any, Chunk] = {}
+
+    def load(self, **lookup: Any) -> Chunk:
+        chunk = chunks_to_change(self.actor.project).filter(**lookup).first()
+        if chunk is None:
+            raise NotFound()
+        return self.track(chunk)
+
+    def track(self, chunk: Chunk) -> Chunk:
+        """The one copy of the chunk that this batch changes."""
+        if chunk.uid not in self._chunks:
+            for pointer in ("approved", "submitted"):
+                if chunk.pk and getattr(chunk, f"{pointer}_id") == chunk.latest_id:
+                    setattr(chunk, pointer, chunk.latest)
+        return self._chunks.setdefault(chunk.uid, chunk)
+
+    def revise(self, chunk: Chunk, content: Content, *, edit: bool = False) -> Revision:
+        chunk.revision_count += 1
+        revision = Revision(
+            chunk=chunk,
+            number=chunk.revision_count,
+            author=self.actor.identity,
+            is_edit=edit,
+            created_at=self.log.now,
+            salt=new_salt(),
+            text=canonical(content),
+            folded=fold(text_of(chunk.kind, content)),
+            fingerprint="" if chunk.kind == OUTPUT else fingerprint(chunk.kind, content),
+        )
+        revision.digest = sha256(revision.salt + revision.text)
+        revision.content = content
+        chunk.latest = self.keep(revision)
+        if not edit:
+            chunk.submitted = revision
+            self.credit(chunk, revision)
+        standing.reopen(chunk)
+        self._settle(chunk)
+        self.record("chunk.edited" if edit else "chunk.revised" if revision.number > 1 else "chunk.submitted", chunk)
+        return revision
+
+    def credit(self, chunk: Chunk, revision: Revision) -> None:
+        """Let the actor read back a revision whose text it has sent."""
+        if self.actor.is_agent:
+            self.keep(Submission(chunk=chunk, submitter=self.actor.identity, number=revision.number))
+
+    def decide(self, chunk: Chunk, verdict: str, comment: str = "", *, seen: int | None = None) -> Decision:
+        if verdict == Verdict.APPROVE:
+            _must_be_current(chunk)
+        replaced = _replaced_by(chunk)
+        decision = Decision(
+            chunk=chunk,
+            revision=chunk.latest,
+            seen=seen or chunk.latest.number,
+            verdict=verdict,
+            reviewer=self.actor.identity,
+            comment=comment,
+            created_at=self.log.now,
+        )
+        standing.apply(chunk, decision)
+        self._settle(chunk)
+        detail = {"comment": comment} if comment else None
+        data = {"edit_of": decision.seen} if decision.seen != chunk.latest.number else None
+        decision.seq = self.record(f"chunk.{OUTCOME[verdict]}", chunk, detail=detail, data=data).seq
+        # Revoking a replacement does not make the older memory true again.
+        if verdict != Verdict.REVOKE:
+            self._move_replacement(chunk, replaced)
+        return self.keep(decision)
+
+    def undo(self, chunk: Chunk, decisions: list[Decision]) -> None:
+        """Withdraw the last of the chunk's standing decisions, and the edit that came with it."""
+        _must_be_current(chunk)
+        replaced = _replaced_by(chunk)
+        last = self.keep(decisions[-1])
+        last.undone = True
+        if last.revision_id == chunk.latest_id and last.seen != chunk.latest.number:
+            chunk.latest = chunk.revisions.get(number=last.seen)
+        standing.replay(chunk, decisions[:-1])
+        self._settle(chunk)
+        self.record("chunk.undone", chunk, revision=last.revision, data={"decision": last.seq})
+        self._move_replacement(chunk, replaced)
+
+    def record(self, action: str, chunk: Chunk, **facts: Any) -> Event:
+        chunk.updated_at = self.log.now
+        return self.log.append(action, self.keep(self.track(chunk)), **facts)
+
+    def keep(self, row: Any) -> Any:
+        self._rows[row._meta.concrete_model][id(row)] = row
+        return row
+
+    def save(self) -> None:
+        for model in (Memory, Chunk, Revision, Run, Decision):
+            save_all(list(self._rows[model].values()))
+        submissions: list[Any] = list(self._rows[Submission].values())
+        Submission.objects.bulk_create(submissions, ignore_conflicts=True)
+        self.log.save()
+
+    def _settle(self, chunk: Chunk) -> None:
+        """Bring everything derived in line with the chunk's revisions and status."""
+        chunk.title = _title(chunk.kind, chunk.latest.content)
+        chunk.claimed_by, chunk.claimed_until = "", None
+        if memory := chunk.memory:
+            embedded = memory.text_to_embed()
+            memory.take((chunk.approved or chunk.latest).content)
+            if memory.text_to_embed() != embedded:
+                memory.vector, memory.vector_model = None, ""
+            memory.status = standing.memory_status(chunk, memory)
+            memory.version, memory.updated_at = self.actor.project.version, self.log.now
+            self.keep(memory)
+
+    def _move_replacement(self, chunk: Chunk, before: str | None) -> None:
+        """Supersede what the approved revision now names, and bring back what it no longer does."""
+        after = _replaced_by(chunk)
+        if after == before or (chunk.memory and chunk.memory.superseded_by):
+            return
+        for other in chunks_to_change(self.actor.project).filter(uid__in=[uid for uid in (before, after) if uid]):
+            other = self.track(other)
+            old, new = (None, chunk.uid) if str(other.uid) == after else (chunk.uid, None)
+            if other.memory and other.memory.superseded_by == old:
+                other.memory.superseded_by = new
+                self._settle(other)
+                self.record("memory.superseded" if new else "memory.reinstated", other, data={"by": str(chunk.uid)})
+
+
+def _title(kind: str, content: Content) -> str:
+    if kind == OUTPUT:
+        return headline(content["prompt"] or content["response"] or content["final_code"])
+    return summary_of(kind, content)
+
+
+def _replaced_by(chunk: Chunk) -> str | None:
+    return chunk.approved.content.get("supersedes") if chunk.approved else None
+
+
+def _must_be_current(chunk: Chunk) -> None:
+    if chunk.memory and chunk.memory.superseded_by:
+        raise Conflict("This memory has been superseded. Change its replacement, or add it again.")

@@ -1,0 +1,52 @@
+"""The review gate that `projects` calls."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from projects.actor import Actor
+from projects.gate import Outcome, Proposal, Review
+from projects.models import Memory
+from reviews.actions.erase import erase
+from reviews.actions.propose import propose
+from reviews.audit.log import Log
+from reviews.changes import Changes, chunks_to_change
+from reviews.models import Chunk, Status, Submission, Verdict
+from reviews.reading import Sight
+
+
+class ReviewGate:
+    def propose(self, actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]:
+        return propose(actor, proposals)
+
+    def revoke(self, actor: Actor, memories: Sequence[Memory], comment: str) -> None:
+        changes = Changes(actor)
+        chunks = chunks_to_change(actor.project).filter(memory__in=memories).exclude(status=Status.REVOKED)
+        for chunk in chunks.select_related("memory"):
+            changes.decide(changes.track(chunk), Verdict.REVOKE, comment)
+        changes.save()
+
+    def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int:
+        return erase(actor, Chunk.objects.filter(project=actor.project, memory__in=memories))
+
+    def record(self, actor: Actor, action: str, /, **data: Any) -> None:
+        log = Log(actor)
+        log.append(action, data=data)
+        log.save()
+
+    def reviews(self, actor: Actor, memories: Sequence[Memory]) -> dict[int, Review]:
+        chunks = list(
+            Chunk.objects.filter(memory__in=[memory.pk for memory in memories])
+            .select_related("latest", "submitted")
+            .only("uid", "memory", "status", "comment", "latest__number", "submitted__number")
+        )
+        sight = Sight(actor, [chunk for chunk in chunks if chunk.comment])
+        return {
+            chunk.memory_id or 0: Review(chunk.pk, chunk.latest.number, chunk.status, sight.comment(chunk))
+            for chunk in chunks
+        }
+
+    def sent_by(self, actor: Actor) -> QuerySet[Any]:
+        sent = Submission.objects.filter(chunk__project=actor.project, submitter=actor.identity)
+        return sent.filter(number=F("chunk__latest__number")).values("chunk__memory")

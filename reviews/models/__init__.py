@@ -1,0 +1,20 @@
+from reviews.models.chunks import OUTPUT, Chunk, ReviewMode, RuntimeMode, Status, Uncertainty
+from reviews.models.decisions import Decision, Verdict
+from reviews.models.events import Event, EventDetail
+from reviews.models.revisions import Revision, Run, Submission
+
+__all__ = [
+    "OUTPUT",
+    "Chunk",
+    "Decision",
+    "Event",
+    "EventDetail",
+    "ReviewMode",
+    "Revision",
+    "Run",
+    "RuntimeMode",
+    "Status",
+    "Submission",
+    "Uncertainty",
+    "Verdict",
+]

@@ -1,0 +1,111 @@
+import uuid
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from memory_site.lib import limits
+from memory_site.lib.constraints import one_of
+from projects.models import Kind, Memory, Project
+
+OUTPUT = "output"  # the kind of every chunk that is not a proposed memory
+KINDS = [OUTPUT, *Kind.values]
+
+# A chunk and its first revision point at each other and are deleted together. A constraint here
+# would cost an index per pointer; `verify_audit` checks the pointers against the log instead.
+POINTER: dict[str, Any] = {"related_name": "+", "db_constraint": False, "db_index": False, "editable": False}
+
+
+class Status(models.TextChoices):
+    PENDING = "pending"
+    CHANGES_REQUESTED = "changes_requested"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    REVOKED = "revoked"
+    DRAFT = "draft"
+
+
+class Uncertainty(models.TextChoices):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
+class ReviewMode(models.TextChoices):
+    NONE = "none"
+    INLINE = "inline"
+    REQUIRED = "required"
+
+
+class RuntimeMode(models.TextChoices):
+    STATIC = "static"
+    LIVE = "live"
+
+
+class Chunk(models.Model):
+    """One piece of AI output under review. Its status is that of its latest revision."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="chunks", db_index=False)
+    uid = models.UUIDField(default=uuid.uuid4, editable=False)
+    kind = models.CharField(max_length=10, choices=[(kind, kind) for kind in KINDS], default=OUTPUT)
+    memory = models.OneToOneField(Memory, models.CASCADE, null=True, editable=False)
+
+    file_path = models.CharField(max_length=limits.PATH, blank=True)
+    key = models.CharField(max_length=limits.NAME, blank=True)
+    label = models.CharField(max_length=limits.NAME, blank=True)
+    title = models.CharField(max_length=limits.NAME, editable=False)  # the start of the latest revision
+    agent = models.CharField(max_length=limits.NAME, blank=True)
+    uncertainty = models.CharField(max_length=10, choices=Uncertainty, blank=True)
+    session_id = models.CharField(max_length=limits.NAME, blank=True)
+    review_mode = models.CharField(max_length=10, choices=ReviewMode, blank=True)
+    runtime_mode = models.CharField(max_length=10, choices=RuntimeMode, blank=True)
+
+    revision_count = models.IntegerField(default=0, editable=False)
+    latest = models.ForeignKey("Revision", models.DO_NOTHING, **POINTER)
+    submitted = models.ForeignKey("Revision", models.DO_NOTHING, **POINTER)  # the last that was not an edit
+    approved = models.ForeignKey("Revision", models.DO_NOTHING, null=True, **POINTER)
+
+    status = models.CharField(max_length=20, choices=Status, default=Status.PENDING, editable=False)
+    comment = models.TextField(blank=True, editable=False)
+    reviewed_by = models.CharField(max_length=200, blank=True, editable=False)
+    reviewed_at = models.DateTimeField(null=True, editable=False)
+    claimed_by = models.CharField(max_length=200, blank=True, editable=False)
+    claimed_until = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    updated_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "status", "id"], name="chunk_queue"),
+            models.Index(fields=["project", "id"], name="chunk_in_order"),
+            models.Index(fields=["project", "agent", "id"], name="chunk_by_agent"),
+            models.Index(fields=["project", "file_path", "key"], name="chunk_by_file"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "uid"], name="chunk_uid"),
+            models.UniqueConstraint(
+                fields=["project", "file_path", "key"], condition=models.Q(kind=OUTPUT), name="chunk_address"
+            ),
+            one_of("kind", KINDS),
+            one_of("status", Status),
+            one_of("uncertainty", ["", *Uncertainty]),
+            one_of("review_mode", ["", *ReviewMode]),
+            one_of("runtime_mode", ["", *RuntimeMode]),
+        ]
+
+    def __str__(self) -> str:
+        return f"chunk {self.pk}"
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """What each event records, and what verification compares with the last of them."""
+        return {
+            "status": str(self.status),
+            "latest": self.latest.number,
+            "approved": self.approved.number if self.approved else None,
+            "superseded": bool(self.memory and self.memory.superseded_by),
+        }
+
+    @property
+    def is_claimed(self) -> bool:
+        return self.claimed_until is not None and self.claimed_until > timezone.now()

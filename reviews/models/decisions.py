@@ -1,0 +1,39 @@
+from django.db import models
+
+from memory_site.lib.constraints import one_of
+from reviews.models.chunks import POINTER, Chunk, Status
+from reviews.models.revisions import Revision
+
+
+class Verdict(models.TextChoices):
+    APPROVE = "approve"
+    REJECT = "reject"
+    REQUEST_CHANGES = "request_changes"
+    REVOKE = "revoke"
+
+
+OUTCOME: dict[str, str] = {
+    Verdict.APPROVE: Status.APPROVED,
+    Verdict.REJECT: Status.REJECTED,
+    Verdict.REQUEST_CHANGES: Status.CHANGES_REQUESTED,
+    Verdict.REVOKE: Status.REVOKED,
+}
+
+
+class Decision(models.Model):
+    chunk = models.ForeignKey(Chunk, models.CASCADE, related_name="decisions")
+    revision = models.ForeignKey(Revision, models.DO_NOTHING, **POINTER)
+    seen = models.IntegerField()  # the revision on screen, which precedes `revision` after an edit
+    verdict = models.CharField(max_length=20, choices=Verdict)
+    reviewer = models.CharField(max_length=200)
+    comment = models.TextField(blank=True)
+    undone = models.BooleanField(default=False)
+    seq = models.BigIntegerField()  # of its event
+    created_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["reviewer", "id"], name="decision_by_reviewer")]
+        constraints = [one_of("verdict", Verdict)]
+
+    def __str__(self) -> str:
+        return f"{self.verdict} chunk {self.chunk_id}"

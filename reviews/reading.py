@@ -1,0 +1,81 @@
+"""What an actor may read of reviews.
+
+People see everything. An agent sees approved revisions, drafts that await an answer, and the
+revisions whose text it sent itself.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from memory_site.lib.errors import NotFound
+from projects.actor import Actor
+from reviews.models import Chunk, Event, Revision, Status, Submission
+
+
+def visible_chunks(actor: Actor) -> QuerySet[Chunk]:
+    chunks = Chunk.objects.filter(project=actor.project)
+    if actor.is_agent:
+        sent = Submission.objects.filter(chunk=OuterRef("pk"), submitter=actor.identity)
+        return chunks.filter(Q(approved__isnull=False) | Q(status=Status.DRAFT) | Exists(sent))
+    return chunks
+
+
+def visible_chunk(actor: Actor, pk: int) -> Chunk:
+    chunk = visible_chunks(actor).filter(pk=pk).first()
+    if chunk is None:
+        raise NotFound()
+    return chunk
+
+
+def chunks_of(actor: Actor, events: Sequence[Event]) -> dict[Any, Chunk]:
+    """The events' chunks by uid, except those that were erased."""
+    chunks = Chunk.objects.filter(project=actor.project, uid__in={event.subject for event in events})
+    return {chunk.uid: chunk for chunk in chunks}
+
+
+def visible_events(actor: Actor) -> QuerySet[Event]:
+    events = Event.objects.filter(project=actor.project).select_related("detail")
+    if actor.is_agent:
+        return events.filter(Exists(visible_chunks(actor).filter(uid=OuterRef("subject"))))
+    return events
+
+
+class Sight:
+    """One actor's view of the revisions of some chunks."""
+
+    def __init__(self, actor: Actor, chunks: Sequence[Chunk]) -> None:
+        self.actor = actor
+        self.sent: dict[Any, set[int]] = defaultdict(set)
+        if actor.is_agent and chunks:
+            submissions = Submission.objects.filter(chunk__in=chunks, submitter=actor.identity)
+            for uid, number in submissions.values_list("chunk__uid", "number"):
+                self.sent[uid].add(number)
+
+    def has_sent(self, chunk: Chunk, number: int) -> bool:
+        return not self.actor.is_agent or number in self.sent[chunk.uid]
+
+    def can_read(self, chunk: Chunk, revision: Revision) -> bool:
+        asked = chunk.status == Status.DRAFT and revision.pk == chunk.latest_id
+        return asked or revision.pk == chunk.approved_id or self.has_sent(chunk, revision.number)
+
+    def revision(self, chunk: Chunk) -> Revision | None:
+        """The latest revision, or the nearest to it that the actor may read."""
+        if self.can_read(chunk, chunk.latest):
+            return chunk.latest
+        if chunk.approved_id:
+            return chunk.approved
+        return chunk.revisions.filter(number__in=self.sent[chunk.uid]).order_by("number").last()
+
+    def comment(self, chunk: Chunk) -> str:
+        """A comment may quote what it is about, so it goes only to those who sent that."""
+        return chunk.comment if chunk.comment and self.has_sent(chunk, chunk.submitted.number) else ""
+
+    def can_read_detail(self, chunk: Chunk, event: Event) -> bool:
+        if not self.actor.is_agent or event.actor == self.actor.identity:
+            return True
+        # An edit's comment is meant for whoever sent the revision before it.
+        number = event.facts.get("data", {}).get("edit_of", event.facts["revision"])
+        return not event.actor.startswith("agent:") and self.has_sent(chunk, number)

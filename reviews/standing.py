@@ -1,0 +1,53 @@
+"""Where a chunk stands, given its revisions and the decisions that have not been undone."""
+
+from collections.abc import Iterable
+
+from projects.models import Memory, MemoryStatus
+from reviews.models import OUTPUT, Chunk, Decision, Status, Verdict
+from reviews.models.decisions import OUTCOME
+
+
+def is_answered(chunk: Chunk) -> bool:
+    content = chunk.latest.content
+    return chunk.kind != OUTPUT or bool(content["response"].strip() or content["final_code"].strip())
+
+
+def reopen(chunk: Chunk) -> None:
+    """No decision covers the latest revision."""
+    chunk.status = Status.PENDING if is_answered(chunk) else Status.DRAFT
+    chunk.comment, chunk.reviewed_by, chunk.reviewed_at = "", "", None
+
+
+def apply(chunk: Chunk, decision: Decision) -> None:
+    if decision.verdict == Verdict.APPROVE:
+        _set_approval(chunk, decision)
+    elif decision.verdict == Verdict.REVOKE or decision.revision_id == chunk.approved_id:
+        # An older approved text does not come back: whoever turned this down expects it gone.
+        _set_approval(chunk, None)
+    if decision.revision_id == chunk.latest_id:
+        chunk.status = OUTCOME[decision.verdict]
+        chunk.comment, chunk.reviewed_by, chunk.reviewed_at = (decision.comment, decision.reviewer, decision.created_at)
+
+
+def replay(chunk: Chunk, decisions: Iterable[Decision]) -> None:
+    reopen(chunk)
+    _set_approval(chunk, None)
+    for decision in decisions:
+        apply(chunk, decision)
+
+
+def standing_decisions(chunk: Chunk) -> list[Decision]:
+    return list(chunk.decisions.filter(undone=False).order_by("seq").prefetch_related("revision"))
+
+
+def memory_status(chunk: Chunk, memory: Memory) -> str:
+    if chunk.approved_id is None:
+        return chunk.status
+    return MemoryStatus.SUPERSEDED if memory.superseded_by else MemoryStatus.APPROVED
+
+
+def _set_approval(chunk: Chunk, decision: Decision | None) -> None:
+    chunk.approved = decision.revision if decision else None
+    if chunk.memory:
+        chunk.memory.approved_by = decision.reviewer if decision else ""
+        chunk.memory.approved_at = decision.created_at if decision else None

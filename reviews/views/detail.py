@@ -1,0 +1,108 @@
+"""Everything that the queue shows about one chunk."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from memory_site.lib.render.diff import Block, diff
+from memory_site.lib.render.hidden import has_hidden
+from memory_site.lib.render.markdown import first_language
+from projects.actor import Actor
+from projects.models import Memory
+from projects.models.memory import Content
+from reviews.actions.submit import run_of
+from reviews.audit.wording import describe
+from reviews.changes import text_of
+from reviews.models import Chunk, Event, Revision, Run
+
+MOST_EVENTS = 50
+MOST_TURNS = 200
+MOST_SIDE_CHARS = 20_000  # of transcripts and artifacts; what is under review is never cut
+LANGUAGE_OF_SUFFIX = {"rmd": "r", "qmd": "r", "ipynb": "python"}
+
+
+@dataclass
+class Detail:
+    actor: Actor
+    chunk: Chunk
+    seen: int | None = None  # the revision that the reviewer tried to decide on, if it was stale
+
+    @property
+    def content(self) -> Content:
+        return self.chunk.latest.content
+
+    @cached_property
+    def run(self) -> Run | None:
+        return run_of(self.chunk.latest)
+
+    @property
+    def has_hidden_characters(self) -> bool:
+        return has_hidden(text_of(self.chunk.kind, self.content))
+
+    @property
+    def language(self) -> str:
+        suffix = self.chunk.file_path.rpartition(".")[2].lower()
+        return first_language(self.content["response"]) or LANGUAGE_OF_SUFFIX.get(suffix, suffix)
+
+    @cached_property
+    def replaced(self) -> Memory | None:
+        return self._memory(self.content.get("supersedes"))
+
+    def comparisons(self) -> list[dict[str, Any]]:
+        """The latest revision against the one just read, the approved one and the one before."""
+        latest, approved = self.chunk.latest, self.chunk.approved
+        previous = latest.number - 1
+        titles: dict[Any, str] = {previous: "the previous", approved and approved.number: "approved"}
+        titles[self.seen] = "the one you read"
+        if not previous:
+            return []
+        earlier = self.chunk.revisions.filter(number__in=titles.keys() - {None, latest.number}).order_by("-number")
+        return [{"number": old.number, "title": titles[old.number], "fields": self._diff(old)} for old in earlier]
+
+    @cached_property
+    def artifact(self) -> dict[str, Any]:
+        return self.run.artifact if self.run and isinstance(self.run.artifact, dict) else {}
+
+    @property
+    def model(self) -> str:
+        return _clip(self.artifact.get("model") or "")[:100]
+
+    @property
+    def raw_artifact(self) -> str:
+        return _clip(self.run.artifact) if self.run and self.run.artifact is not None else ""
+
+    def transcript(self) -> list[dict[str, str]]:
+        return self._records("transcript", "content")
+
+    def retries(self) -> list[dict[str, str]]:
+        return self._records("retries", "note")
+
+    def timeline(self) -> list[tuple[Event, str]]:
+        events = Event.objects.filter(project=self.chunk.project_id, subject=self.chunk.uid).select_related("detail")
+        return [(event, describe(event)) for event in events.order_by("-seq")[:MOST_EVENTS]][::-1]
+
+    def _records(self, name: str, default_field: str) -> list[dict[str, str]]:
+        """An artifact is any JSON, so take whatever shape is there."""
+        value = self.artifact.get(name) or []
+        records = value[:MOST_TURNS] if isinstance(value, list) else [value]
+        records = [record if isinstance(record, dict) else {default_field: record} for record in records]
+        return [{key: _clip(part) for key, part in record.items() if part is not None} for record in records]
+
+    def _diff(self, old: Revision) -> dict[str, list[Block]]:
+        changed = [name for name, value in self.content.items() if value != old.content[name]]
+        return {name: diff(self._shown(name, old.content), self._shown(name, self.content)) for name in changed}
+
+    def _shown(self, name: str, content: Content) -> str:
+        value = content[name]
+        if name == "supersedes" and value:
+            return str(self._memory(value) or "an erased memory")
+        return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+    def _memory(self, uid: str | None) -> Memory | None:
+        return Memory.objects.filter(project=self.chunk.project_id, uid=uid).first() if uid else None
+
+
+def _clip(value: Any) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
+    return text if len(text) <= MOST_SIDE_CHARS else text[:MOST_SIDE_CHARS] + "\n… (the API has the rest)"

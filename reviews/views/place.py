@@ -1,0 +1,123 @@
+"""A reviewer's place in a queue: its projects, filters and visible rows. All of it lives in the URL."""
+
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import Count as Total
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from memory_site.lib.api.serializers import Choice, Id
+from memory_site.lib.forms import page_query
+from projects.actor import Actor
+from projects.models import Member
+from reviews.filters import ChunkFilter, filter_chunks
+from reviews.models import Chunk, Decision, Status
+
+ROWS = 50
+ALL = "all"
+UNDO_OFFERED_FOR = timedelta(minutes=30)
+
+
+class PlaceQuery(ChunkFilter):
+    status = Choice([*Status.values, ALL], default=Status.PENDING)
+    scope = Choice([ALL])  # on a decision's address: go back to the queue of every project
+    start = Id()
+    chunk = Id()
+    edit = Choice(["1"])
+
+
+class Place:
+    def __init__(self, request: Any, actor: Actor | None) -> None:
+        self.filters = page_query(request, PlaceQuery)
+        self.start, self.chunk_id = self.filters.pop("start", None), self.filters.pop("chunk", None)
+        self.editing = bool(self.filters.pop("edit", None))
+        self.across = self.filters.pop("scope", None) == ALL or actor is None
+        if actor is None or self.across:
+            members = Member.objects.filter(user=request.user).select_related("project", "user")
+            self.actors = {member.project_id: Actor.of_member(member) for member in members}
+            self.path = reverse("all-queues")
+        else:
+            self.actors = {actor.project.pk: actor}
+            self.path = reverse("queue", args=[actor.project.slug])
+        self.identity = f"user:{request.user.username}"
+        self.status = self.filters["status"]
+        # Work waits in order of arrival; history reads from the newest.
+        self.order = "id" if self.status in (Status.PENDING, Status.DRAFT) else "-id"
+
+    def query(self, **changes: Any) -> str:
+        values = self.filters | {"start": self.start} | changes
+        return urlencode(
+            {name: value for name, value in values.items() if value and (name, value) != ("status", "pending")}
+        )
+
+    def url(self, **changes: Any) -> str:
+        return f"{self.path}?{self.query(**changes)}".removesuffix("?")
+
+    @property
+    def action_query(self) -> str:
+        return self.query(scope=ALL if self.across else None)
+
+    @property
+    def is_filtered(self) -> bool:
+        return len(self.filters) > 1
+
+    @property
+    def everything(self) -> QuerySet[Chunk]:
+        return Chunk.objects.filter(project__in=self.actors)
+
+    @cached_property
+    def of_any_status(self) -> QuerySet[Chunk]:
+        return filter_chunks(
+            self.everything, **{name: value for name, value in self.filters.items() if name != "status"}
+        )
+
+    @cached_property
+    def matching(self) -> QuerySet[Chunk]:
+        chunks = self.of_any_status
+        return (chunks if self.status == ALL else chunks.filter(status=self.status)).order_by(self.order)
+
+    def tabs(self) -> list[dict[str, Any]]:
+        counts = dict(self.of_any_status.values_list("status").annotate(Total("id")))
+        counts[ALL] = sum(counts.values())
+        always = (Status.PENDING, Status.APPROVED, ALL, self.status)
+        return [
+            {"status": status, "count": counts.get(status, 0), "url": self.url(status=status, start=None)}
+            for status in [*Status.values, ALL]
+            if status in always or status in counts
+        ]
+
+    def window(self) -> list[Chunk]:
+        """The rows to list and one more. They stay put until the open chunk moves out of them."""
+        rows = self._rows_from(self.start)
+        unlisted = self.chunk_id and all(row.pk != self.chunk_id for row in rows[:ROWS])
+        if unlisted and self.matching.filter(pk=self.chunk_id).exists():
+            self.start = self.chunk_id
+            return self._rows_from(self.start)
+        if self.start and not rows:
+            self.start = None
+            return self.window()
+        return rows
+
+    def after(self, pk: int) -> int | None:
+        """The next chunk, going round to those that were skipped."""
+        ids = self.matching.values_list("id", flat=True)
+        return ids.filter(**{self._lookup("gt", "lt"): pk}).first() or ids.exclude(pk=pk).first()
+
+    def before(self, pk: int) -> int | None:
+        return self.matching.filter(**{self._lookup("lt", "gt"): pk}).values_list("id", flat=True).last()
+
+    def last_decision(self) -> Decision | None:
+        mine = Decision.objects.filter(reviewer=self.identity, undone=False, chunk__project__in=self.actors)
+        last = mine.select_related("chunk__project").order_by("-id").first()
+        return last if last and last.created_at > timezone.now() - UNDO_OFFERED_FOR else None
+
+    def _rows_from(self, start: int | None) -> list[Chunk]:
+        rows = self.matching.filter(**{self._lookup("gte", "lte"): start}) if start else self.matching
+        return list(rows.defer("comment")[: ROWS + 1])
+
+    def _lookup(self, ascending: str, descending: str) -> str:
+        return f"id__{ascending if self.order == 'id' else descending}"

@@ -1,0 +1,18 @@
+// Keeps the reviewer's place when the queue is redrawn.
+
+const rows = () => document.querySelector("[data-keep-scroll]");
+let scrolled = 0;
+
+function settle() {
+  if (!rows()) return;
+  rows().scrollTop = scrolled;
+  rows().querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  // With focus on the chunk, the arrow keys and the space bar scroll it.
+  const editor = [...document.querySelectorAll("[data-editor] textarea")];
+  const target = editor.findLast((box) => box.value && box.matches(".mono")) ?? editor[0] ?? document.querySelector(".detail article");
+  target?.focus({ preventScroll: !editor.length });
+}
+
+document.addEventListener("htmx:beforeSwap", () => (scrolled = rows()?.scrollTop ?? 0));
+document.addEventListener("htmx:afterSwap", settle);
+settle();

@@ -1,0 +1,44 @@
+// A request that fails is shown, leaves the page as it was, and can be sent again.
+
+const banner = document.getElementById("trouble");
+let retry = null;
+
+function show(detail, message, signedOut = false) {
+  const { elt, verb, triggeringEvent } = detail.requestConfig;
+  banner.querySelector("[data-message]").textContent = `${verb === "post" ? "Not saved. " : ""}${message}`;
+  banner.querySelector("[data-sign-in]").hidden = !signedOut;
+  banner.hidden = false;
+  retry = () => {
+    if (!elt.isConnected || triggeringEvent === undefined) location.reload();
+    else if (elt.matches("form")) elt.requestSubmit(triggeringEvent.submitter);
+    else elt.click();
+  };
+}
+
+function reason(xhr) {
+  const isProblem = xhr.getResponseHeader("Content-Type")?.includes("problem+json");
+  return isProblem ? JSON.parse(xhr.responseText).detail : `The site answered ${xhr.status}.`;
+}
+
+// Signing in again changes the token, so read the cookie rather than trust the page.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const token = document.cookie.match(/(?:^|; )memory_site_csrf=(\w+)/)?.[1];
+  if (token && detail.verb === "post") detail.parameters.csrfmiddlewaretoken = token;
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  // A refused decision comes back as the page itself, with the reason on it.
+  if (detail.xhr.getResponseHeader("HX-Replace-Url")) {
+    detail.shouldSwap = true;
+    detail.isError = false;
+  }
+  if (detail.shouldSwap && banner) banner.hidden = true;
+});
+
+for (const name of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(name, ({ detail }) => show(detail, "The site cannot be reached. What you typed is kept."));
+}
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  show(detail, reason(detail.xhr), [401, 403].includes(detail.xhr.status));
+});
+banner?.querySelector("[data-retry]").addEventListener("click", () => retry());

@@ -1,0 +1,25 @@
+// Every page works without script. These modules make it quicker.
+import "./drafts.js";
+import "./keys.js";
+import "./queue.js";
+import "./requests.js";
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  const text = target.previousElementSibling;
+  getSelection().selectAllChildren(text);
+  // The clipboard exists only on HTTPS and loopback; elsewhere the text is left selected.
+  if (navigator.clipboard) {
+    await navigator.clipboard.writeText(text.textContent);
+    target.textContent = "Copied";
+  }
+});

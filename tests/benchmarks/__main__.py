@@ -1,0 +1,23 @@
+"""`make bench`: drives real servers over HTTP and prints each result beside its peer and target."""
+
+import argparse
+import importlib
+import tempfile
+from pathlib import Path
+
+SUITES = ["review"]
+
+parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.join(SUITES)}")
+parser.add_argument("--data", type=Path, help="the folder of public data sets that docs/benchmarks.md describes")
+parser.add_argument("--peers", type=Path, default=Path(".peers"), help="where the peers are installed")
+parser.add_argument("--no-peers", action="store_true", help="measure Memory Site alone")
+options = parser.parse_args()
+if unknown := set(options.suites) - set(SUITES):
+    parser.error(f"unknown suite: {', '.join(unknown)}")
+
+for suite in options.suites or SUITES:
+    print(f"\n## {suite}\n\n| Measure | Memory Site | Peer | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        options.folder = Path(folder)
+        importlib.import_module(f"tests.benchmarks.{suite}").run(options)

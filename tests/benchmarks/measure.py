@@ -1,0 +1,56 @@
+"""Timing, reporting and set-up that the suites share."""
+
+import statistics
+import time
+from itertools import islice
+
+from tests.servers import Server
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def median_ms(work, inputs, warm_up=5):
+    times = [seconds(lambda each=each: work(each)) for each in inputs]
+    return statistics.median(times[warm_up:]) * 1000
+
+
+def batches(items, size=1000):
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch
+
+
+def report(measure, ours, peer=None, *, unit="", target="", higher_is_better=False):
+    """One table row. The ratio says how many times better than the peer."""
+
+    def shown(value):
+        if value is None or isinstance(value, str):
+            return value or ""
+        return f"{value:,.{0 if value >= 100 else 1 if unit else 3}f} {unit}".strip()
+
+    ratio = f"{ours / peer if higher_is_better else peer / ours:.1f}×" if peer and unit else ""
+    print(f"| {measure} | {shown(ours)} | {shown(peer)} | {ratio} | {target} |", flush=True)
+
+
+class Site(Server):
+    """A server with default settings, and quick ways to give it projects."""
+
+    def keys(self, *slugs):
+        """Create projects. Gives an owner's key and an agent's key for each."""
+        script = f"""
+from projects.actions import keys, members, projects
+from projects.actor import Actor
+for slug in {slugs!r}:
+    actor = Actor.operator(projects.create_project(slug=slug))
+    members.add_member(actor=actor, username="owner", role="owner")
+    print(keys.create_key(actor=actor, username="owner")[1], keys.create_key(actor=actor, agent="agent")[1])
+"""
+        return [line.split() for line in self.run("shell", "-v0", "-c", script).stdout.splitlines()]
+
+    def project(self, slug):
+        """A new project's API, as its owner and as an agent."""
+        return [self.api(slug, key) for key in self.keys(slug)[0]]

@@ -1,0 +1,73 @@
+import pytest
+
+from projects.actions.projects import create_project
+from projects.models import Memory
+from tests.cast import Person
+
+NOTES = [
+    "The office closes early in Été.",
+    "数据库连接超时",
+    "Call readCsv for imports.",
+    "The parser is written in C++.",
+    "The driver is written in C.",
+    "We don't deploy on Fridays.",
+    "Invoices are paid within thirty days.",
+]
+
+
+@pytest.fixture
+def notes(reviewer):
+    reviewer.post("notes/", [{"text": text} for text in NOTES])
+
+
+@pytest.mark.parametrize("query", ["a_b", "%", "C++", "don't", "utf-8 AND json", '"', "'", "text:*", "\\", "(a"])
+def test_a_query_is_plain_text(notes, agent, query):
+    assert agent.get("search/", q=query)["mode"] == "hybrid"
+
+
+@pytest.mark.parametrize(
+    ("query", "position"), [("été", 0), ("ete", 0), ("连接", 1), ("read csv", 2), ("read_csv", 2), ("C++", 3)]
+)
+def test_words_are_found_however_they_are_written(notes, agent, query, position):
+    first = agent.get("search/", q=query)["results"][0]
+    assert first["text"] == NOTES[position]
+    assert first["why"]["words"] > 0
+
+
+def test_meaning_is_found_without_a_shared_word(notes, agent):
+    assert agent.found("billing deadline")[0] == NOTES[-1]
+
+
+def test_kind_and_limit_narrow_the_results(notes, reviewer):
+    reviewer.post("snippets/", {"code": "readCsv(path)"})
+    assert reviewer.found("readCsv", kind="snippet") == ["readCsv(path)"]
+    assert len(reviewer.found("readCsv written", kind="note,snippet", limit=3)) == 3
+
+
+def test_unapproved_text_does_not_sway_the_ranking(notes, agent):
+    before = agent.get("search/", q="parser written")["results"]
+    agent.post("notes/", [{"text": f"parser parser {number}"} for number in range(20)])
+    assert agent.get("search/", q="parser written")["results"] == before
+
+
+def test_projects_with_similar_names_see_only_their_own(project):
+    people = {slug: Person(create_project(slug=slug), "olga", "owner") for slug in ["a_b", "a-b", "a_b2"]}
+    for slug, person in people.items():
+        person.note(f"The secret of {slug}.")
+    for slug, person in people.items():
+        assert person.found("secret") == [f"The secret of {slug}."]
+
+
+@pytest.mark.tampers
+def test_a_stale_index_cannot_leak(notes, agent):
+    assert agent.found("invoices")
+    Memory.objects.update(status="rejected")
+    assert agent.found("invoices") == []
+
+
+def test_without_the_model_writes_succeed_and_search_says_it_is_by_keyword(reviewer, settings, tmp_path):
+    settings.EMBEDDING_MODEL = str(tmp_path)
+    reviewer.note("Invoices are paid within thirty days.")
+    answer = reviewer.get("search/", q="invoices")
+    assert (answer["mode"], len(answer["results"])) == ("keyword", 1)
+    assert "keyword only" in reviewer.page("memory/", q="invoices")

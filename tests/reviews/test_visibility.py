@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+
+def everything_readable(caller):
+    rows = [caller.list(path) for path in ["notes/", "snippets/", "fixes/", "chunks/", "events/"]]
+    for chunk in caller.list("chunks/"):
+        rows += [caller.get(f"chunks/{chunk['id']}/")]
+        rows += [caller.list(f"chunks/{chunk['id']}/{part}/") for part in ["events", "revisions"]]
+    return json.dumps([rows, caller.get("search/", q="hush"), caller.context(query="hush")])
+
+
+def test_an_agent_reads_no_other_submitters_unapproved_text(agent, other_agent, reviewer):
+    agent.note("hush pending")
+    reviewer.decide(agent.note("hush rejected"), "reject", comment="hush reason")
+    agent.post("snippets/", {"code": "hush()"})
+    note = agent.note("Public.")
+    reviewer.decide(note)
+    change = agent.patch(f"notes/{note['id']}/", {"text": "hush change"})
+    reviewer.decide(change, "request_changes", comment="hush comment")
+    reviewer.decide(agent.submit("edited", response="hush original"), edits={"response": "Fine."}, comment="hush")
+    reviewer.decide(agent.submit("revised"))
+    revised = agent.submit("revised", response="hush", label="hush", output="hush", artifact="hush", agent="hush")
+    agent.post(f"chunks/{revised['id']}/events/", {"action": "ran", "payload": "hush"})
+
+    readable = everything_readable(other_agent)
+    assert "hush" not in readable
+    assert "Public." in readable and "mean(x)" in readable
+    assert "hush change" in everything_readable(agent)
+
+
+def test_another_agents_pending_work_is_not_found(agent, other_agent):
+    chunk, note = agent.submit(), agent.note("Pending.")
+    for path in [f"chunks/{chunk['id']}/", f"chunks/{chunk['id']}/events/", f"notes/{note['id']}/"]:
+        other_agent.get(path, expect=404)
+    other_agent.patch(f"notes/{note['id']}/", {"pinned": True}, expect=404)
+    other_agent.get("chunks/", q="mean", expect=403)
+
+
+@pytest.mark.parametrize("probe", [{}, {"prompt": "Give the mean."}, {"final_code": "x"}, {"prompt": "New."}])
+def test_an_upsert_cannot_read_another_agents_text(agent, other_agent, probe):
+    agent.submit(response="hush", output="hush")
+    assert "hush" not in json.dumps(other_agent.post("chunks/", {"key": "mean"} | probe))
+    assert "hush" not in everything_readable(other_agent)
+
+
+def test_sending_the_same_text_shares_it(agent, other_agent):
+    chunk, note = agent.submit(), agent.note("Shared.")
+    assert other_agent.submit()["id"] == other_agent.get(f"chunks/{chunk['id']}/")["id"]
+    assert other_agent.note("Shared.")["id"] == other_agent.get(f"notes/{note['id']}/")["id"]

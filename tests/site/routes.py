@@ -1,0 +1,106 @@
+"""Who may use each route. A route that is missing here fails the test that walks them."""
+
+ANYONE = "anyone"
+SIGNED_IN = {"viewer", "reviewer", "owner", "outsider"}
+MEMBERS = {"viewer", "reviewer", "owner"}
+READERS = MEMBERS | {"agent"}
+WRITERS = {"agent", "reviewer", "owner"}
+REVIEWERS = {"reviewer", "owner"}
+OWNERS = {"owner"}
+
+DECISION = {"decision": "reject", "revision": 1}
+FIX = {"error": "E", "original_code": "a", "fixed_code": "b"}
+
+# Name: who may open it and who may post to it, the row that its id names, and a valid form.
+PAGES = {
+    "healthz": (ANYONE, None),
+    "schema": (ANYONE, None),
+    "api-docs": (ANYONE, None),
+    "login": (ANYONE, None),
+    "setup": (ANYONE, None),
+    "invitation": (ANYONE, None),
+    "logout": (None, SIGNED_IN),
+    "home": (SIGNED_IN, None),
+    "projects": (SIGNED_IN, SIGNED_IN),
+    "password": (SIGNED_IN, SIGNED_IN),
+    "all-queues": (SIGNED_IN, None),
+    "queue": (MEMBERS, None),
+    "chunk": (MEMBERS, None, "chunk"),
+    "chunk-history": (MEMBERS, None, "chunk"),
+    "decide": (None, REVIEWERS, "chunk", DECISION),
+    "undo": (None, REVIEWERS, "undecided"),
+    "chunk-erase": (None, OWNERS, "chunk"),
+    "audit": (MEMBERS, None),
+    "audit-verify": (MEMBERS, None),
+    "memories": (MEMBERS, None),
+    "memory": (MEMBERS, None, "note"),
+    "memory-add": (REVIEWERS, REVIEWERS),
+    "memory-edit": (REVIEWERS, REVIEWERS, "note"),
+    "memory-revoke": (None, REVIEWERS, "note"),
+    "memory-erase": (None, OWNERS, "note"),
+    "members": (MEMBERS, OWNERS),
+    "member-remove": (None, OWNERS, "member"),
+    "keys": (MEMBERS, MEMBERS),
+    "key-revoke": (None, OWNERS, "key"),
+    "settings": (OWNERS, OWNERS),
+    "project-delete": (None, OWNERS, None, {"confirm": "fleet"}),
+}
+
+
+def _memory(path, row, body):
+    return {
+        f"GET {path}-list": (READERS,),
+        f"POST {path}-list": (WRITERS, None, body),
+        f"GET {path}-detail": (READERS, row),
+        f"PATCH {path}-detail": (WRITERS, row, body),
+        f"DELETE {path}-detail": (OWNERS, row),
+        f"POST {path}-revoke": (REVIEWERS, row),
+    }
+
+
+# Method and name: who may call it, the row that its id names, and a valid body or query.
+API = {
+    "GET project": (READERS,),
+    "PATCH project": (OWNERS, None, {"name": "New"}),
+    "GET search": (READERS, None, {"q": "x"}),
+    "POST context": (READERS,),
+    **_memory("notes", "note", {"text": "New."}),
+    **_memory("snippets", "snippet", {"code": "new()"}),
+    **_memory("fixes", "fix", FIX),
+    "GET members-list": (MEMBERS,),
+    "POST members-list": (OWNERS, None, {"username": "new", "role": "viewer"}),
+    "GET members-detail": (MEMBERS, "member"),
+    "DELETE members-detail": (OWNERS, "member"),
+    "GET keys-list": (MEMBERS,),
+    "POST keys-list": (OWNERS, None, {"agent": "new"}),
+    "GET keys-detail": (OWNERS, "key"),
+    "DELETE keys-detail": (OWNERS, "key"),
+    "GET chunks-list": (READERS,),
+    "POST chunks-list": (WRITERS, None, {"key": "new", "response": "r"}),
+    "GET chunks-detail": (READERS, "chunk"),
+    "PATCH chunks-detail": (WRITERS, "chunk", {"output": "1"}),
+    "DELETE chunks-detail": (OWNERS, "chunk"),
+    "POST chunks-next": (REVIEWERS,),
+    "POST chunks-undo": (REVIEWERS, "undecided"),
+    "GET decisions": (MEMBERS, "chunk"),
+    "POST decisions": (REVIEWERS, "chunk", DECISION),
+    "GET revisions": (READERS, "chunk"),
+    "GET chunk-events": (READERS, "chunk"),
+    "POST chunk-events": (WRITERS, "chunk", {"action": "ran"}),
+    "POST savebacks": (WRITERS, None, lambda rows: {"chunks": [rows["chunk"]], "source_path": "a"}),
+    "GET events-list": (READERS,),
+    "GET audit": (MEMBERS,),
+}
+
+
+def make_rows(owner, agent):
+    """One row of each kind that an address can name."""
+    return {
+        "chunk": owner.decide(agent.submit())["id"],
+        "undecided": agent.submit("undecided")["id"],
+        "note": owner.note("A note.")["id"],
+        "snippet": owner.post("snippets/", {"code": "x"})["id"],
+        "fix": owner.post("fixes/", FIX)["id"],
+        "member": owner.post("members/", {"username": "spare", "role": "viewer"})["id"],
+        "key": owner.post("keys/", {"agent": "spare"})["id"],
+    }
