@@ -25,14 +25,16 @@ class Http:
 
     def __init__(self, port, prefix="", authorization=""):
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
-        self.prefix = prefix
+        self.prefix, self.used = prefix, time.monotonic()
         self.headers = {"Authorization": authorization, "Content-Type": "application/json"}
 
     def request(self, method, path, body=None, **query):
+        if time.monotonic() - self.used > 10:
+            self.connection.close()  # the server drops idle connections
         address = self.prefix + path + ("?" + urlencode(query) if query else "")
         self.connection.request(method, address, None if body is None else json.dumps(body), self.headers)
         response = self.connection.getresponse()
-        raw = response.read()
+        raw, self.used = response.read(), time.monotonic()
         return response.status, json.loads(raw) if raw else None
 
     def ok(self, method, path, body=None, **query):

@@ -13,7 +13,7 @@ def chunks(start, stop):
             "key": f"chunk-{number}",
             "file_path": f"reports/{number // 20}.Rmd",
             "prompt": f"Give the mean of column {number} in the fleet table, rounded to one decimal.",
-            "response": f"This drops missing values first.\n\n```r\nround(mean(fleet[[{number}]], na.rm = TRUE), 1)\n```",
+            "response": f"Missing values are dropped.\n\n```r\nround(mean(fleet[[{number}]], na.rm = TRUE), 1)\n```",
         }
 
 
