@@ -34,3 +34,13 @@ def database_file(home: Path) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
+
+
+def last_address(home: Path) -> str:
+    """Where `serve` last listened, for the links that other commands print."""
+    path = home / "address"
+    return path.read_text() if path.exists() else "http://127.0.0.1:8000"
+
+
+def remember_address(home: Path, url: str) -> None:
+    (home / "address").write_text(url)

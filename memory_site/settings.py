@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import environ
 
-from memory_site.home import database_file, home_folder, secret_key
+from memory_site.home import database_file, home_folder, last_address, secret_key
 from memory_site.lib import limits
 
 env = environ.Env()
@@ -16,7 +16,7 @@ HOME = home_folder()
 PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-SITE_URL = env.str("MEMORY_SITE_URL", "http://127.0.0.1:8000").rstrip("/")
+SITE_URL = (env.str("MEMORY_SITE_URL", "") or last_address(HOME)).rstrip("/")
 EMBEDDING_MODEL = env.str("MEMORY_SITE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 INDEX_BYTES = env.int("MEMORY_SITE_INDEX_MB", 256) * 2**20
 

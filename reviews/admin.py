@@ -8,7 +8,7 @@ from django.utils.html import format_html_join
 from memory_site.lib import limits
 from memory_site.lib.forms import Lines
 from memory_site.lib.render.code import highlight
-from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor
+from projects.admin.base import READ_ONLY_NUMBER, ActionAdmin, ReadOnlyAdmin, member_actor
 from reviews.actions.decide import decide
 from reviews.actions.erase import erase_chunks
 from reviews.actions.submit import DETAILS
@@ -18,7 +18,7 @@ from reviews.models import Chunk, Decision, Event, EventDetail, Revision, Run, S
 class DecideForm(forms.ModelForm):
     decision = forms.ChoiceField(choices=[("", "---------"), *Verdict.choices])
     reason = Lines(max_length=limits.NOTE)
-    seen = forms.IntegerField(label="Revision", widget=forms.NumberInput({"readonly": True}))
+    seen = forms.IntegerField(label="Revision", widget=READ_ONLY_NUMBER)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
@@ -107,7 +108,8 @@ class Changes:
 
     def undo(self, chunk: Chunk, decisions: list[Decision]) -> None:
         """Withdraw the last of the chunk's standing decisions, and the edit that came with it."""
-        _must_be_current(chunk)
+        if decisions[-1].verdict == Verdict.APPROVE:
+            _must_be_current(chunk)
         replaced = _replaced_by(chunk)
         last = self.keep(decisions[-1])
         last.undone = True
@@ -153,11 +155,11 @@ class Changes:
             return
         for other in chunks_to_change(self.actor.project).filter(uid__in=[uid for uid in (before, after) if uid]):
             other = self.track(other)
-            old, new = (None, chunk.uid) if str(other.uid) == after else (chunk.uid, None)
+            old, new = (None, chunk.uid) if str(other.uid) == after else (chunk.uid, _other_replacement(other, chunk))
             if other.memory and other.memory.superseded_by == old:
                 other.memory.superseded_by = new
                 self._settle(other)
-                self.record("memory.superseded" if new else "memory.reinstated", other, data={"by": str(chunk.uid)})
+                self.record("memory.superseded" if new else "memory.reinstated", other, data={"by": str(new or old)})
 
 
 def _title(kind: str, content: Content) -> str:
@@ -168,6 +170,11 @@ def _title(kind: str, content: Content) -> str:
 
 def _replaced_by(chunk: Chunk) -> str | None:
     return chunk.approved.content.get("supersedes") if chunk.approved else None
+
+
+def _other_replacement(replaced: Chunk, withdrawn: Chunk) -> UUID | None:
+    others = Memory.objects.filter(project=replaced.project_id, supersedes=replaced.uid, approved_at__isnull=False)
+    return others.exclude(uid=withdrawn.uid).values_list("uid", flat=True).first()
 
 
 def _must_be_current(chunk: Chunk) -> None:

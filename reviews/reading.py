@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from memory_site.lib.errors import NotFound
 from projects.actor import Actor
-from reviews.models import Chunk, Event, Revision, Status, Submission
+from reviews.models import Chunk, Event, Revision, Run, Status, Submission
 
 
 def visible_chunks(actor: Actor) -> QuerySet[Chunk]:
@@ -60,6 +60,17 @@ class Sight:
     def can_read(self, chunk: Chunk, revision: Revision) -> bool:
         asked = chunk.status == Status.DRAFT and revision.pk == chunk.latest_id
         return asked or revision.pk == chunk.approved_id or self.has_sent(chunk, revision.number)
+
+    def is_author(self, chunk: Chunk, revision: Revision) -> bool:
+        """Nobody reviews an artifact or a result, so agents do not pass them to one another."""
+        if not self.actor.is_agent:
+            return True
+        return (chunk.submitted if revision.is_edit else revision).author == self.actor.identity
+
+    def can_read_result(self, chunk: Chunk, run: Run) -> bool:
+        if self.actor.is_agent and run.reporter.startswith("agent:"):
+            return run.reporter == self.actor.identity
+        return self.is_author(chunk, run.revision)
 
     def revision(self, chunk: Chunk) -> Revision | None:
         """The latest revision, or the nearest to it that the actor may read."""

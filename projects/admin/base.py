@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,6 +12,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from memory_site.lib.errors import Forbidden, NotFound, Refusal
 from projects.actor import Actor
 from projects.models import Project
+
+READ_ONLY_NUMBER = forms.NumberInput({"readonly": True})
 
 
 def member_actor(request: Any, project: Project) -> Actor:

@@ -6,8 +6,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
-from projects.admin.base import ActionAdmin, adopt, member_actor
+from projects.actor import Actor
+from projects.admin.base import READ_ONLY_NUMBER, ActionAdmin, adopt, member_actor
 from projects.forms import MEMORY_FORMS
+from projects.gate import gate
 from projects.models import Fix, Memory, Note, Snippet
 from projects.models.memory import CONTENT, IDENTITY
 
@@ -16,6 +18,8 @@ RECORD = ["status", "proposed_by", "approved_by", "approved_at", "created_at", "
 
 class MemoryAdminForm(forms.ModelForm):
     """The page's own form for the kind, so the admin cannot accept what the page refuses."""
+
+    revision = forms.IntegerField(required=False, widget=READ_ONLY_NUMBER)
 
     def clean(self) -> dict[str, Any] | None:
         page_form = MEMORY_FORMS[self._meta.model.KIND](self.data, initial=self.initial)
@@ -39,10 +43,18 @@ class MemoryAdmin(ActionAdmin):
         return [name for name in IDENTITY[self.model.KIND] if name != "tags"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["project", *CONTENT[self.model.KIND], *(RECORD if obj else [])]
+        editable = ["revision"] if obj and self.has_change_permission(request, obj) else []
+        return ["project", *CONTENT[self.model.KIND], *(RECORD if obj else []), *editable]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["project", "supersedes", *RECORD] if obj else ["supersedes"]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        if obj:
+            review = gate().reviews(Actor.operator(obj.project), [obj])[obj.pk]
+            form.base_fields["revision"] = forms.IntegerField(initial=review.revision, widget=READ_ONLY_NUMBER)
+        return form
 
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         own = MEMORY_FORMS[self.model.KIND].base_fields.get(db_field.name)
@@ -50,8 +62,11 @@ class MemoryAdmin(ActionAdmin):
 
     def save_model(self, request: HttpRequest, obj: Memory, form: Any, change: bool) -> None:
         actor = member_actor(request, obj.project)
+        if change and not form.changes:
+            return
         if change:
-            outcome = change_memory(actor=actor, memory=Memory.objects.get(pk=obj.pk), changes=form.changes)
+            seen = form.cleaned_data["revision"]
+            outcome = change_memory(actor=actor, memory=obj, changes=form.changes, revision=seen)
         else:
             [outcome] = add_memories(actor=actor, kind=self.model.KIND, items=[form.changes])
         adopt(obj, outcome.memory)

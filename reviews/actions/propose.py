@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
 
-from memory_site.lib.errors import Conflict
+from memory_site.lib.errors import Conflict, Invalid
 from projects.actor import Actor
 from projects.gate import Outcome, Proposal
 from projects.models import Memory, MemoryStatus
@@ -12,6 +12,8 @@ from projects.models.memory import EXPIRED, IDENTITY, Content, fingerprint
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import Chunk, Decision, Revision, Status, Verdict
 from reviews.reading import Sight
+
+TURNED_DOWN = (MemoryStatus.REJECTED, MemoryStatus.REVOKED)
 
 
 def propose(actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]:
@@ -36,6 +38,7 @@ class Proposer:
                 self.earlier[revision.fingerprint].append(revision)
         decisions = Decision.objects.filter(chunk__in=chunks, undone=False).order_by("seq")
         self.verdicts = {decision.revision_id: decision for decision in decisions}
+        self.approved = {(each.chunk_id, each.seen) for each in decisions if each.verdict == Verdict.APPROVE}
 
     def propose(self, proposal: Proposal) -> Outcome:
         if proposal.memory.pk:
@@ -71,9 +74,9 @@ class Proposer:
         unchanged = given.items() <= holding.content.items()
         if memory.state in (MemoryStatus.SUPERSEDED, EXPIRED) and not (unchanged and self.actor.is_agent):
             return None
-        if unchanged or memory.status in (MemoryStatus.REJECTED, MemoryStatus.REVOKED):
+        if unchanged or memory.status in TURNED_DOWN:
             self.changes.credit(chunk, holding)
-            if chunk.status == Status.PENDING and not chunk.approved_id:
+            if memory.status in (MemoryStatus.PENDING, MemoryStatus.CHANGES_REQUESTED):
                 self._approve_own(chunk)
             return Outcome(memory, reason="" if chunk.approved_id else chunk.comment)
         return self._revise(chunk, holding.content | given)
@@ -82,11 +85,16 @@ class Proposer:
         chunk = revision.chunk
         if rejection := self._rejection(revision):
             return self._echo(chunk, proposal.memory.content, Status.REJECTED, rejection.comment)
-        if not self.actor.is_agent or revision.pk != chunk.submitted_id:
+        if not self.actor.is_agent:
+            return None
+        if (chunk.pk, revision.number) in self.approved:
+            # A reviewer has since reworded, updated or revoked this text, and that stands.
+            if chunk.approved_id:
+                return Outcome(_memory(chunk))
+            return self._echo(chunk, revision.content, Status.REVOKED, chunk.comment)
+        if revision.pk != chunk.latest_id:
             return None
         self.changes.credit(chunk, revision)
-        if chunk.approved_id == chunk.latest_id:
-            return Outcome(_memory(chunk))  # a reviewer's edit of this text stays approved
         return self._echo(chunk, revision.content, chunk.status, chunk.comment)
 
     def _change(self, proposal: Proposal) -> Outcome:
@@ -96,12 +104,13 @@ class Proposer:
         if _memory(chunk).superseded_by:
             raise Conflict("This memory has been superseded. Change its replacement instead.")
         # An agent's second change builds on its first; everyone else starts from what is served.
-        own = self.actor.is_agent and Sight(self.actor, [chunk]).has_sent(chunk, chunk.latest.number)
-        base = chunk.latest if own and chunk.status != Status.REJECTED else _holding(chunk)
+        base = chunk.latest if self._has_open_change(chunk) else _holding(chunk)
         return self._revise(chunk, base.content | proposal.given)
 
     def _revise(self, chunk: Chunk, content: Content) -> Outcome:
         memory = _memory(chunk)
+        if content["supersedes"] == str(chunk.uid):
+            raise Invalid("A memory cannot supersede itself.", field="supersedes")
         if not self.actor.is_agent:
             seen = chunk.latest.number
             if not (chunk.approved and content == chunk.approved.content):
@@ -115,10 +124,21 @@ class Proposer:
         same = next((row for row in (chunk.latest, chunk.submitted) if row.content == content), None)
         if same:
             self.changes.credit(chunk, same)
-        elif content != _holding(chunk).content:
+        elif memory.status in TURNED_DOWN and fingerprint(chunk.kind, content) == _holding(chunk).fingerprint:
+            return Outcome(memory, reason=chunk.comment)
+        elif (own := self._has_open_change(chunk)) or content != _holding(chunk).content:
+            if chunk.status == Status.PENDING and chunk.latest_id != chunk.approved_id and not own:
+                raise Conflict(f"Someone else's version of {memory} awaits review. Try again after the decision.")
             chunk.agent = self.actor.name
             self.changes.revise(chunk, content)
         return Outcome(memory)
+
+    def _has_open_change(self, chunk: Chunk) -> bool:
+        if not self.actor.is_agent or chunk.status not in (Status.PENDING, Status.CHANGES_REQUESTED):
+            return False
+        return chunk.latest.author == self.actor.identity or Sight(self.actor, [chunk]).has_sent(
+            chunk, chunk.latest.number
+        )
 
     def _approve_own(self, chunk: Chunk) -> None:
         if self.actor.can_review:

@@ -49,12 +49,24 @@ class Submitter:
         else:
             revision = self._resubmit(chunk, given, details)
         if revision is None:
-            if details or _pick(item, [*EXECUTION, "artifact"]):
+            if _pick(item, [*DETAILS, *EXECUTION, "artifact"]):
                 raise Forbidden(f"The chunk {key!r} is another submitter's. Send all its content to share it.")
             return chunk, created
-        if changed := _assign(chunk, details):
-            self.changes.record("chunk.updated", chunk, data={"fields": changed})
-        self._store_run(chunk, revision, item)
+        if self.sight.is_author(chunk, revision):
+            if changed := _assign(chunk, details):
+                self.changes.record("chunk.updated", chunk, data={"fields": changed})
+            self._store_run(chunk, revision, "chunk.artifact_stored", _pick(item, ["artifact"]))
+        elif not given and _pick(item, [*DETAILS, "artifact"]):
+            raise Forbidden(f"The chunk {key!r} is another submitter's. You may only report how it ran.")
+        if execution := _pick(item, EXECUTION):
+            run = run_of(revision)
+            # One reporter's result is never mixed with another's.
+            fresh = (
+                dict.fromkeys(EXECUTION, "")
+                if run and self.actor.is_agent and not self.sight.can_read_result(chunk, run)
+                else {}
+            )
+            self._store_run(chunk, revision, "chunk.executed", fresh | execution | {"reporter": self.actor.identity})
         return chunk, created
 
     def _resubmit(self, chunk: Chunk, given: Content, details: dict[str, Any]) -> Revision | None:
@@ -86,14 +98,11 @@ class Submitter:
             self.changes.credit(chunk, revision)
             self.sight.sent[chunk.uid].add(revision.number)
 
-    def _store_run(self, chunk: Chunk, revision: Revision, item: dict[str, Any]) -> None:
-        for action, names in [("chunk.artifact_stored", ["artifact"]), ("chunk.executed", EXECUTION)]:
-            if values := _pick(item, names):
-                run = run_of(revision) or Run(revision=revision)
-                if _assign(run, values):
-                    self.changes.keep(run)
-                    if not revision._state.adding:  # otherwise the submission's own event covers it
-                        self.changes.record(action, chunk, revision=revision)
+    def _store_run(self, chunk: Chunk, revision: Revision, action: str, values: dict[str, Any]) -> None:
+        if values and _assign(run := run_of(revision) or Run(revision=revision), values):
+            self.changes.keep(run)
+            if not revision._state.adding:  # otherwise the submission's own event covers it
+                self.changes.record(action, chunk, revision=revision)
 
 
 def run_of(revision: Revision) -> Run | None:

@@ -52,7 +52,8 @@ class ChunkSerializer(serializers.Serializer[Any]):
 def chunk_values(chunk: Chunk, sight: Sight, *, with_artifact: bool) -> dict[str, Any]:
     """The chunk's columns, overlaid with the revision that this actor may read."""
     revision = sight.revision(chunk)
-    run = (revision and run_of(revision)) or _NO_RUN
+    run = revision and run_of(revision)
+    result = run if run and sight.can_read_result(chunk, run) else _NO_RUN
     values = vars(chunk) | {"prompt": "", "response": "", "final_code": "", "content": None}
     if revision and chunk.kind == OUTPUT:
         values |= revision.content
@@ -66,14 +67,16 @@ def chunk_values(chunk: Chunk, sight: Sight, *, with_artifact: bool) -> dict[str
         "latest_revision": chunk.latest.number,
         "approved_revision": approved and approved.number,
         "digest": revision.digest if revision else "",
-        "execution_status": run.execution_status,
-        "output": run.output,
-        "error": run.error,
+        "execution_status": result.execution_status,
+        "output": result.output,
+        "error": result.error,
         "comment": sight.comment(chunk),
         "reviewed_by": name_of(chunk.reviewed_by),
         "claimed_by": name_of(chunk.claimed_by) if chunk.is_claimed else "",
     }
-    return values | {"artifact": run.artifact} if with_artifact else values
+    if with_artifact:
+        values["artifact"] = run.artifact if run and sight.is_author(chunk, run.revision) else None
+    return values
 
 
 class RevisionSerializer(serializers.Serializer[Revision]):

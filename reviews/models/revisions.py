@@ -44,6 +44,7 @@ class Run(models.Model):
 
     revision = models.OneToOneField(Revision, models.CASCADE, primary_key=True, related_name="run")
     execution_status = models.CharField(max_length=40, blank=True)
+    reporter = models.CharField(max_length=200, blank=True)  # of the execution result
     error = models.TextField(blank=True)
     output = models.TextField(blank=True)
     artifact = models.JSONField(null=True, blank=True)

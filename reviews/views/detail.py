@@ -52,11 +52,13 @@ class Detail:
     def comparisons(self) -> list[dict[str, Any]]:
         """The latest revision against the one just read, the approved one and the one before."""
         latest, approved = self.chunk.latest, self.chunk.approved
-        previous = latest.number - 1
+        if latest.number == 1:
+            return []
+        undone_edits = self.chunk.decisions.filter(undone=True, revision__is_edit=True).values("revision")
+        before = self.chunk.revisions.filter(number__lt=latest.number).exclude(pk__in=undone_edits)
+        previous = before.order_by("number").values_list("number", flat=True).last()
         titles: dict[Any, str] = {previous: "the previous", approved and approved.number: "approved"}
         titles[self.seen] = "the one you read"
-        if not previous:
-            return []
         earlier = self.chunk.revisions.filter(number__in=titles.keys() - {None, latest.number}).order_by("-number")
         return [{"number": old.number, "title": titles[old.number], "fields": self._diff(old)} for old in earlier]
 

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Count as Total
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -112,6 +112,8 @@ class Place:
 
     def last_decision(self) -> Decision | None:
         mine = Decision.objects.filter(reviewer=self.identity, undone=False, chunk__project__in=self.actors)
+        later = Decision.objects.filter(chunk=OuterRef("chunk"), undone=False, seq__gt=OuterRef("seq"))
+        mine = mine.filter(~Exists(later), chunk__memory__superseded_by=None)
         last = mine.select_related("chunk__project").order_by("-id").first()
         return last if last and last.created_at > timezone.now() - UNDO_OFFERED_FOR else None
 

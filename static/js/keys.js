@@ -2,7 +2,21 @@
 
 const TEXT_BOX = "textarea, select, input:not([type=checkbox], [type=radio])";
 const MAY_REPEAT = new Set(["j", "k"]); // a held key must never decide on chunks unseen
+const STARTS_TYPING = new Set(["r", "c", "e", "/"]);
+const PAUSE_MS = 800;
 let asking = null;
+let typingUntil = 0;
+
+// Text typed while the next chunk loads has no box to land in, and must not be taken for shortcuts.
+function isStray(event) {
+  const inBox = event.target.matches(TEXT_BOX);
+  const loading = document.querySelector("#queue .htmx-request") !== null;
+  const typing = event.timeStamp < typingUntil;
+  if (event.key.length === 1 && (typing || (loading && (inBox || STARTS_TYPING.has(event.key))))) {
+    typingUntil = event.timeStamp + PAUSE_MS;
+  }
+  return !inBox && (loading || typing);
+}
 
 function ask(button) {
   const box = button.form.elements.comment;
@@ -37,6 +51,7 @@ function whileTyping(event) {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (isStray(event)) return;
   if (event.target.matches(TEXT_BOX)) return whileTyping(event);
   const chord = event.ctrlKey || event.metaKey;
   if (chord && event.key === "Enter") return document.querySelector("[data-default]")?.click();

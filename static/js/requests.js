@@ -2,17 +2,26 @@
 
 const banner = document.getElementById("trouble");
 let retry = null;
+let unsaved = null; // the address of a decision that has not got through
 
 function show(detail, message, signedOut = false) {
-  const { elt, verb, triggeringEvent } = detail.requestConfig;
+  const { elt, verb, triggeringEvent, path } = detail.requestConfig;
+  if (unsaved && verb !== "post") return;
+  const page = location.href;
+  unsaved = verb === "post" ? path : null;
   banner.querySelector("[data-message]").textContent = `${verb === "post" ? "Not saved. " : ""}${message}`;
   banner.querySelector("[data-sign-in]").hidden = !signedOut;
   banner.hidden = false;
   retry = () => {
-    if (!elt.isConnected || triggeringEvent === undefined) location.reload();
+    if (!elt.isConnected || triggeringEvent === undefined) location.assign(page);
     else if (elt.matches("form")) elt.requestSubmit(triggeringEvent.submitter);
     else elt.click();
   };
+}
+
+function dismiss() {
+  unsaved = null;
+  if (banner) banner.hidden = true;
 }
 
 function reason(xhr) {
@@ -32,7 +41,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     detail.shouldSwap = true;
     detail.isError = false;
   }
-  if (detail.shouldSwap && banner) banner.hidden = true;
+  if (detail.shouldSwap && (!unsaved || unsaved === detail.requestConfig.path)) dismiss();
 });
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
@@ -42,3 +51,4 @@ document.addEventListener("htmx:responseError", ({ detail }) => {
   show(detail, reason(detail.xhr), [401, 403].includes(detail.xhr.status));
 });
 banner?.querySelector("[data-retry]").addEventListener("click", () => retry());
+banner?.querySelector("[data-dismiss]").addEventListener("click", dismiss);

@@ -141,3 +141,30 @@ def test_markup_in_any_field_is_inert(visit, server, agent, owner):
         expect(page.locator("main")).to_contain_text("<script>")
         expect(page.locator("main :is(script, img, b, [href^=javascript])")).to_have_count(0)
     assert bait not in requested
+
+
+def test_a_reason_typed_ahead_is_not_taken_for_shortcuts(visit, agent, reviewer):
+    _, second = agent.submit("a"), agent.submit("b")
+    page, held = visit(reviewer, QUEUE), []
+    page.route("**/decide/**", lambda route: held.append(route))
+    page.keyboard.type("arb")
+    while not held:
+        page.keyboard.type("d", delay=20)
+    held[0].continue_()
+    while not page.locator(f'form[data-chunk="{second["id"]}"]').count():
+        page.keyboard.type("d", delay=20)
+    page.keyboard.type(" bad data")
+    showing(page, second)
+    assert Chunk.objects.filter(status="approved").count() == 1
+
+
+def test_a_note_being_written_survives_a_reload_until_it_is_saved(visit, reviewer):
+    page = visit(reviewer, "/p/fleet/memory/new/note/")
+    page.fill("[name=text]", "Half a note")
+    page.check("[name=pinned]")
+    page.reload()
+    expect(page.locator("[name=pinned]")).to_be_checked()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Half a note")).to_be_visible()
+    page.goto("/p/fleet/memory/new/note/")
+    expect(page.locator("[name=text]")).to_have_value("")

@@ -113,3 +113,35 @@ def test_lists_filter_and_page(agent, reviewer):
     agent.note("Waiting.", category="solution")
     assert len(agent.list("notes/", status="approved")) == 51
     assert [note["text"] for note in agent.list("notes/", category="solution", pinned="false")] == ["Waiting."]
+
+
+def test_one_agents_change_does_not_push_out_anothers(agent, other_agent, reviewer):
+    path = f"notes/{reviewer.note('Old.')['id']}/"
+    change = agent.patch(path, {"text": "New."})
+    other_agent.patch(path, {"pinned": True}, expect=409)
+    assert reviewer.decide(change)["content"]["text"] == "New."
+
+
+def test_an_agent_can_take_its_change_back(agent, reviewer):
+    note = reviewer.note("Right.")
+    for text in ["Wrong.", "Right."]:
+        agent.patch(f"notes/{note['id']}/", {"text": text})
+    assert reviewer.get(f"chunks/{note['chunk']}/")["content"]["text"] == "Right."
+
+
+def test_revoking_sticks_whatever_else_is_proposed(agent, other_agent, owner):
+    owner.patch("", {"review_policy": "optional"})
+    first, second = agent.note("First advice."), owner.note("Second advice.")
+    other_agent.patch(f"notes/{second['id']}/", {"text": "Changed."})
+    for note in [first, second]:
+        owner.post(f"notes/{note['id']}/revoke/", {"comment": "Stale."})
+    again = [agent.patch(f"notes/{first['id']}/", {"category": "solution"}), agent.note("Second advice.")]
+    assert [(answer["status"], answer["reason"]) for answer in again] == [("revoked", "Stale.")] * 2
+    assert agent.found("advice") == []
+
+
+def test_a_reviewers_wording_outlasts_later_changes(agent, other_agent, reviewer):
+    note = agent.note("use tabs lol")
+    reviewer.decide(note, edits={"text": "Indent with tabs."})
+    reviewer.decide(other_agent.patch(f"notes/{note['id']}/", {"pinned": True}))
+    assert agent.note("use tabs lol")["id"] == note["id"]

@@ -49,3 +49,14 @@ def test_sending_the_same_text_shares_it(agent, other_agent):
     chunk, note = agent.submit(), agent.note("Shared.")
     assert other_agent.submit()["id"] == other_agent.get(f"chunks/{chunk['id']}/")["id"]
     assert other_agent.note("Shared.")["id"] == other_agent.get(f"notes/{note['id']}/")["id"]
+
+
+def test_agents_pass_each_other_no_unreviewed_results(agent, other_agent, reviewer):
+    agent.post("chunks/", {"key": "draft", "prompt": "Plot it.", "output": "hush", "artifact": "hush"})
+    chunk = reviewer.decide(agent.submit(output="hush", error="hush", artifact="hush", label="mine"))
+    path = f"chunks/{chunk['id']}/"
+    other_agent.patch(path, {"label": "theirs"}, expect=403)
+    other_agent.submit(label="theirs", artifact="planted", output="planted")
+    assert "hush" not in everything_readable(other_agent)
+    assert "planted" not in everything_readable(agent)
+    assert [reviewer.get(path)[name] for name in ["label", "artifact", "output"]] == ["mine", "hush", "planted"]

@@ -64,7 +64,9 @@ def test_memory_written_in_the_admin_goes_through_review(boss, agent):
     base = "/admin/projects/note/"
     boss.send(base + "add/", {"project": boss.project.pk, "text": "Ship on Tuesdays.", "category": "pattern"})
     note = agent.list("notes/")[0]
-    boss.send(f"{base}{note['id']}/change/", {"text": "Ship on Mondays.", "category": "pattern"})
+    boss.send(f"{base}{note['id']}/change/", {"text": "Ship on Mondays.", "category": "pattern", "revision": 1})
+    stale = {"text": "Ship on Tuesdays.", "category": "pattern", "pinned": "on", "revision": 1}
+    assert "changed since" in boss.send(f"{base}{note['id']}/change/", stale)
     assert agent.found("ship") == ["Ship on Mondays."]
     assert "may not be blank" in boss.send(f"{base}{note['id']}/change/", {"text": " ", "category": "pattern"})
     boss.send(base, {"action": "revoke", "_selected_action": note["id"]})
@@ -94,3 +96,9 @@ def test_staff_see_only_their_own_projects(outsider, reviewer):
     for model in [Chunk, Project, Revision, Event]:
         page = outsider.page(url(model, "changelist"))
         assert "Private." not in page and "fleet" not in page
+
+
+def test_saving_an_unchanged_memory_approves_nothing(boss, agent):
+    note = agent.note("Pending.")
+    boss.send(f"/admin/projects/note/{note['id']}/change/", {"text": "Pending.", "category": "pattern", "revision": 1})
+    assert agent.actions(note) == ["chunk.submitted"]

@@ -11,6 +11,7 @@ from granian.log import LogLevels
 from granian.server import Server
 
 from memory_site import demo, setup
+from memory_site.home import remember_address
 
 THREADS = 8
 
@@ -32,7 +33,9 @@ class Command(BaseCommand):
         call_command("migrate", verbosity=0, interactive=False)
         if options["demo"] and setup.is_needed():
             demo.create_sample_project()
-        url = settings.SITE_URL if "MEMORY_SITE_URL" in os.environ else _local_url(host, port)
+        remember_address(settings.HOME, _local_url(host, port))
+        url = settings.SITE_URL if os.environ.get("MEMORY_SITE_URL") else _local_url(host, port)
+        settings.ALLOWED_HOSTS.append(host)
         self.stdout.write(f"Memory Site is at {url}/ with its data in {settings.HOME}")
         if setup.is_needed():
             self.stdout.write(f"\nCreate the first account with this one-time link:\n  {setup.link(url)}\n")
