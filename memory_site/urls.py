@@ -5,7 +5,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 
 from memory_site import setup, views
 
-api = [path("", include(f"{app}.api.urls")) for app in ["projects", "reviews"]]
+api = [path("", include(urls)) for urls in ["projects.api.urls", "reviews.api.urls", "memory_site.overview.api"]]
 # Swagger UI styles itself inline. Inline script stays forbidden.
 api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
 
@@ -14,6 +14,7 @@ urlpatterns = [
     path("setup/<token>/", setup.first_account, name="setup"),
     path("", include("projects.urls")),
     path("", include("reviews.urls")),
+    path("p/<slug:slug>/", include("memory_site.overview.views")),
     path("api/v1/projects/<slug:slug>/", include((api, "api"))),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/v1/docs/", api_docs, name="api-docs"),

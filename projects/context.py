@@ -4,15 +4,27 @@ from dataclasses import dataclass
 
 from memory_site.lib.budget import Budget
 from memory_site.lib.prompt import Item, Prompt, fit
-from projects.models import Kind, Memory, Project
-from projects.search.memory import KINDS, count_awaiting_review, search_memory
+from memory_site.lib.text import clip
+from projects.history import DEFAULT_WINDOW, recent_messages, turns_for
+from projects.models import Conversation, Kind, Memory, Message, Project
+from projects.search.memory import count_awaiting_review, search_memory
+from projects.search.messages import search_messages
 from projects.search.query import Question
+from projects.search.shelves import KINDS
 
 DEFAULT_TOKENS = 2_000
 MOST_RELEVANT = 50
 MOST_NOTES = 500
+MOST_EARLIER = 10
+MOST_BUILDS = 3
+BEFORE_HISTORY = 5  # this many relevant memories outrank history that was asked for
+MESSAGE_CHARS = 1_000
+
 APPROVED = "Approved memory"
 UNREVIEWED = "Unreviewed memory (no person has checked it)"
+EARLIER = "History: related messages (not reviewed)"
+BUILDS = "History: recent builds (not reviewed)"
+RECENT = "History: recent turns (not reviewed)"
 
 
 @dataclass(frozen=True)
@@ -22,24 +34,57 @@ class Context:
 
 
 def build_context(
-    project: Project, *, query: str = "", max_tokens: int | None = None, max_chars: int | None = None
+    project: Project,
+    *,
+    query: str = "",
+    conversation: str = "",
+    history: bool = False,
+    context_window: int = DEFAULT_WINDOW,
+    max_tokens: int | None = None,
+    max_chars: int | None = None,
 ) -> Context:
-    """Pinned notes, then what is relevant to the query, or with no query the newest notes."""
+    """Pinned notes, then what is relevant to the query (with none, the newest notes), then history if asked."""
+    question = Question(query) if query.strip() else None
     served = Memory.objects.served(project).defer("vector")
-    items = [_item(note, {"pinned": 1}) for note in served.filter(pinned=True).order_by("id")[:MOST_NOTES]]
-    awaiting = 0
-    if query.strip():
-        question = Question(query)
+    pinned = [_memory(project, note, {"pinned": 1}) for note in served.filter(pinned=True).order_by("id")[:MOST_NOTES]]
+    if question:
         hits = search_memory(project, question, KINDS, MOST_RELEVANT)
-        items += [_item(hit.row, hit.why) for hit in hits if not hit.row.pinned]
-        awaiting = count_awaiting_review(project, question, KINDS)
+        relevant = [_memory(project, hit.row, hit.why) for hit in hits if not hit.row.pinned]
     else:
-        items += [_item(note, {}) for note in served.filter(kind=Kind.NOTE, pinned=False).order_by("-id")[:MOST_NOTES]]
+        notes = served.filter(kind=Kind.NOTE, pinned=False).order_by("-id")[:MOST_NOTES]
+        relevant = [_memory(project, note, {}) for note in notes]
+    past = _history(project, conversation, turns_for(context_window)) if conversation or history else []
+    if history and question:
+        shown = {item.source["id"] for item in past if item.section == RECENT}
+        earlier = search_messages(project, question, MOST_EARLIER)
+        past += [_message(EARLIER, hit.row, hit.why) for hit in earlier if hit.id not in shown]
+    items = [*pinned, *relevant[:BEFORE_HISTORY], *past, *relevant[BEFORE_HISTORY:]]
     budget = Budget.of(max_tokens, max_chars, default_tokens=DEFAULT_TOKENS)
-    return Context(fit(items, budget, sections=[APPROVED, UNREVIEWED]), awaiting)
+    prompt = fit(items, budget, sections=[APPROVED, UNREVIEWED, EARLIER, BUILDS, RECENT])
+    return Context(prompt, count_awaiting_review(project, question, KINDS) if question else 0)
 
 
-def _item(memory: Memory, why: dict[str, float]) -> Item:
-    label = f"{memory} {memory.category}" if memory.kind == Kind.NOTE else str(memory)
-    source = {"kind": memory.kind, "id": memory.pk, "reviewed": memory.reviewed, "why": why}
+def _history(project: Project, name: str, turns: int) -> list[Item]:
+    """The named conversation or else the latest, newest first, and then the last builds."""
+    conversations = Conversation.objects.filter(project=project, **{"name": name} if name else {})
+    conversation = conversations.order_by("-version", "-id").first()
+    messages = recent_messages(conversation, turns) if conversation else []
+    items = [_message(RECENT, message, {}) for message in reversed(messages)]
+    for build in project.builds.order_by("-id")[:MOST_BUILDS]:
+        source = {"kind": "build", "id": build.pk, "reviewed": False, "why": {}}
+        items.append(Item(BUILDS, f"{build} {build.created_at:%Y-%m-%d}", build.summary, source, (build.pk,)))
+    return items
+
+
+def _memory(project: Project, memory: Memory, why: dict[str, float]) -> Item:
+    shared = memory.project_id != project.pk
+    label = " ".join([str(memory), *[memory.category] * (memory.kind == Kind.NOTE), *["shared"] * shared])
+    source = {"kind": memory.kind, "id": memory.pk, "reviewed": memory.reviewed, "shared": shared, "why": why}
     return Item(APPROVED if memory.reviewed else UNREVIEWED, label, memory.full_text, source)
+
+
+def _message(section: str, message: Message, why: dict[str, float]) -> Item:
+    text = f"{message.speaker or message.role}: {clip(message.content, MESSAGE_CHARS)}\n{message.build_summary}"
+    label = f"{message} {message.created_at:%Y-%m-%d}" if section == EARLIER else str(message)
+    source = {"kind": message.kind, "id": message.pk, "reviewed": False, "why": why}
+    return Item(section, label, text, source, (message.created_at, message.pk))

@@ -11,6 +11,7 @@ from projects.actor import Actor
 from projects.inputs import MEMORY_INPUTS
 from projects.models import Category, Kind, Memory, ReviewPolicy, Role
 from projects.models.memory import CONTENT, Content, as_content
+from projects.reading import shareable_projects
 
 
 class NewProjectForm(forms.Form):
@@ -21,6 +22,17 @@ class NewProjectForm(forms.Form):
 class SettingsForm(forms.Form):
     name = forms.CharField()
     review_policy = forms.ChoiceField(choices=ReviewPolicy.choices)
+    shared = forms.ChoiceField(
+        required=False, label="Also read the approved memory of", help_text="Everyone here will be able to read it."
+    )
+    redact = forms.BooleanField(required=False, label="Replace well-known credentials before storing anything")
+
+    def __init__(self, data: Any, actor: Actor) -> None:
+        project = actor.project
+        super().__init__(data, initial=vars(project) | {"shared": project.shared and project.shared.slug})
+        others = dict.fromkeys(filter(None, [project.shared, *shareable_projects(actor)]))
+        choices = [("", "No other project"), *((other.slug, other.name) for other in others)]
+        self.fields["shared"].choices = choices  # type: ignore[attr-defined]
 
 
 class ConfirmForm(forms.Form):

@@ -42,6 +42,9 @@ class Gate(Protocol):
 
     def revoke(self, actor: Actor, memories: Sequence[Memory], comment: str) -> None: ...
 
+    def flag(self, actor: Actor, memory: Memory) -> None:
+        """Put approved memory before a reviewer again, without withdrawing it."""
+
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int: ...
 
     def record(self, actor: Actor, action: str, /, **data: Any) -> None:

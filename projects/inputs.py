@@ -1,4 +1,4 @@
-"""What a project, a member, a key and a memory may contain. Every interface checks input with these."""
+"""What each kind of row may contain. Every interface checks input with these."""
 
 from typing import Any
 
@@ -7,8 +7,8 @@ from django.core.validators import RegexValidator
 from rest_framework import serializers
 
 from memory_site.lib import limits
-from memory_site.lib.api.serializers import Choice, Id, Input, Text, Time
-from projects.models import Category, Kind, ReviewPolicy, Role
+from memory_site.lib.api.serializers import Bytes, Choice, Count, Id, Input, Number, Text, Time
+from projects.models import Category, Kind, NodeStatus, ReviewPolicy, Role
 
 _slug = RegexValidator(r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z", "Use letters, digits, - and _.")
 _agent_name = RegexValidator(r"\A\w[\w.@+/ -]*\Z", "Use letters, digits, spaces and . @ + / - _.")
@@ -22,6 +22,8 @@ class NewProjectSerializer(Input):
 class SettingsSerializer(Input):
     name = Text(allow_blank=False)
     review_policy = Choice(ReviewPolicy.values)
+    redact = serializers.BooleanField(required=False, help_text="Replace well-known credentials before storing.")
+    shared = Text(allow_null=True, help_text="The slug of a project of yours whose approved memory this one reads.")
 
 
 class NewMemberSerializer(Input):
@@ -73,3 +75,75 @@ MEMORY_INPUTS: dict[str, Any] = {
     Kind.SNIPPET: SnippetInputSerializer,
     Kind.FIX: FixInputSerializer,
 }
+
+
+class ReportInputSerializer(CommentSerializer):
+    worked = serializers.BooleanField()
+
+
+class MessageInputSerializer(Input):
+    conversation = Text(required=True)
+    role = Text(40, required=True, help_text="Usually `user`, `assistant`, `system` or `tool`.")
+    content = Text(limits.TEXT, required=True, allow_blank=True)
+    speaker = Text()
+    created_at = Time()
+    metadata = serializers.JSONField(required=False)
+    build_result = serializers.JSONField(required=False)
+
+
+class TurnInputSerializer(Input):
+    conversation = Text(required=True)
+    user = Text(limits.TEXT, required=True, allow_blank=True)
+    assistant = Text(limits.TEXT)
+    build_result = serializers.JSONField(required=False, help_text="Usually `status`, `files_created` and `errors`.")
+    created_at = Time()
+
+
+class BuildInputSerializer(Input):
+    model = Text(required=True)
+    tasks = Count(0, 10**9, required=True)
+    passed = Count(required=True)
+    failed = Count(default=0)
+    stack = Text()
+    duration = Number(0, 10**9, help_text="In seconds.")
+    created_at = Time()
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["passed"] + attrs["failed"] > attrs["tasks"]:
+            raise serializers.ValidationError({"tasks": "This is fewer than passed and failed together."})
+        return attrs
+
+
+class NodeInputSerializer(Input):
+    workflow = Text(required=True)
+    node = Text(required=True)
+    type = Text()
+    code = Text(limits.TEXT)
+    status = Choice(NodeStatus.values)
+    result = serializers.JSONField(required=False)
+    result_base64 = Bytes(source="result_bytes", required=False, help_text="An opaque result, in place of `result`.")
+    dependencies = serializers.ListField(child=Text(required=True), max_length=limits.BATCH, required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "result" in attrs and "result_bytes" in attrs:
+            raise serializers.ValidationError({"result_base64": "Send this or `result`, not both."})
+        return attrs
+
+
+class StateInputSerializer(Input):
+    key = Text(required=True)
+    value = serializers.JSONField(allow_null=True)
+
+
+class BudgetInput(Input):
+    query = Text(limits.QUERY)
+    max_tokens = Count(0, 10**7, help_text="2000 when neither limit is given.")
+    max_chars = Count(0, 10**8)
+
+
+class ContextInputSerializer(BudgetInput):
+    conversation = Text(help_text="Add this conversation's recent turns, and the last builds.")
+    history = serializers.BooleanField(
+        required=False, help_text="Add messages related to the query; and the latest conversation, if none is named."
+    )
+    context_window = Count(1, help_text="The model's window: 3 turns up to 32k tokens, 10 up to 128k, else 20.")

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from projects.actor import Actor
 from projects.gate import gate
-from projects.models import Key, Memory, MemoryStatus
+from projects.models import Key, Memory, MemoryStatus, Project, Role
 from projects.models.memory import MemoryQuerySet, served_statuses
 
 
@@ -18,6 +18,10 @@ def visible_memories(actor: Actor) -> MemoryQuerySet:
         statuses = [*served_statuses(actor.project), MemoryStatus.SUPERSEDED]
         return memories.filter(Q(status__in=statuses) | Q(pk__in=gate().sent_by(actor)))
     return memories
+
+
+def shared_memories(actor: Actor) -> MemoryQuerySet:
+    return Memory.objects.served(actor.project).filter(project=actor.project.shared_id or 0).defer("vector")
 
 
 def linked_ids(actor: Actor, memories: Sequence[Memory]) -> dict[UUID | None, int]:
@@ -32,3 +36,9 @@ def visible_keys(actor: Actor) -> QuerySet[Key]:
     actor.must_be_person()
     keys = actor.project.keys.select_related("member__user")
     return keys if actor.is_owner else keys.filter(member__user__username=actor.name)
+
+
+def shareable_projects(actor: Actor) -> QuerySet[Project]:
+    """Whose memory the actor may open to this project: it takes the owner of both."""
+    others = Project.objects.exclude(pk=actor.project.pk).order_by("slug")
+    return others if actor.is_operator else others.filter(members__user__username=actor.name, members__role=Role.OWNER)

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from projects.views import accounts, keys, members, memory, projects
+from projects.views import accounts, history, keys, members, memory, playground, projects, workflows
 
 in_project = [
     path("memory/", memory.browse, name="memories"),
@@ -10,11 +10,22 @@ in_project = [
     path("memory/<int:pk>/edit/", memory.edit, name="memory-edit"),
     path("memory/<int:pk>/revoke/", memory.revoke, name="memory-revoke"),
     path("memory/<int:pk>/erase/", memory.erase, name="memory-erase"),
+    path("playground/context/", playground.context, name="playground"),
+    path("playground/fix/", playground.fix, name="fix-lookup"),
+    path("playground/markdown/", playground.markdown, name="markdown"),
+    path("history/conversations/", history.conversations, name="conversations"),
+    path("history/conversations/<int:pk>/", history.transcript, name="transcript"),
+    path("history/conversations/<int:pk>/delete/", history.delete_conversation, name="conversation-delete"),
+    path("history/builds/", history.builds, name="builds"),
+    path("workflows/", workflows.workflows, name="workflows"),
+    path("workflows/nodes/<int:pk>/", workflows.node, name="workflow-node"),
+    path("workflows/nodes/<int:pk>/delete/", workflows.delete, name="workflow-delete"),
     path("members/", members.members, name="members"),
     path("members/<int:pk>/remove/", members.remove, name="member-remove"),
     path("keys/", keys.keys, name="keys"),
     path("keys/<int:pk>/revoke/", keys.revoke, name="key-revoke"),
     path("settings/", projects.settings, name="settings"),
+    path("settings/unshare/", projects.unshare, name="unshare"),
     path("settings/delete/", projects.delete, name="project-delete"),
 ]
 

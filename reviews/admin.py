@@ -12,11 +12,12 @@ from projects.admin.base import READ_ONLY_NUMBER, ActionAdmin, ReadOnlyAdmin, me
 from reviews.actions.decide import decide
 from reviews.actions.erase import erase_chunks
 from reviews.actions.submit import DETAILS
-from reviews.models import Chunk, Decision, Event, EventDetail, Revision, Run, Submission, Verdict
+from reviews.models import Chunk, Decision, Event, EventDetail, Revision, Run, Submission
+from reviews.models.decisions import CHOICES
 
 
 class DecideForm(forms.ModelForm):
-    decision = forms.ChoiceField(choices=[("", "---------"), *Verdict.choices])
+    decision = forms.ChoiceField(choices=[("", "---------"), *CHOICES])
     reason = Lines(max_length=limits.NOTE)
     seen = forms.IntegerField(label="Revision", widget=READ_ONLY_NUMBER)
 

@@ -16,7 +16,7 @@ from projects.models.memory import Content, as_text, fingerprint, summary_of
 from reviews import standing
 from reviews.audit.log import Log
 from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Submission, Verdict
-from reviews.models.decisions import OUTCOME
+from reviews.models.decisions import ACTION
 from reviews.models.revisions import OUTPUT_FIELDS
 
 
@@ -100,7 +100,7 @@ class Changes:
         self._settle(chunk)
         detail = {"comment": comment} if comment else None
         data = {"edit_of": decision.seen} if decision.seen != chunk.latest.number else None
-        decision.seq = self.record(f"chunk.{OUTCOME[verdict]}", chunk, detail=detail, data=data).seq
+        decision.seq = self.record(ACTION[verdict], chunk, detail=detail, data=data).seq
         # Revoking a replacement does not make the older memory true again.
         if verdict != Verdict.REVOKE:
             self._move_replacement(chunk, replaced)
@@ -144,6 +144,7 @@ class Changes:
             memory.take((chunk.approved or chunk.latest).content)
             if memory.text_to_embed() != embedded:
                 memory.vector, memory.vector_model = None, ""
+                memory.worked = memory.failed = 0
             memory.status = standing.memory_status(chunk, memory)
             memory.version, memory.updated_at = self.actor.project.version, self.log.now
             self.keep(memory)

@@ -7,13 +7,19 @@ from memory_site.lib.forms import Lines, changed_values
 from projects.actor import Actor
 from projects.forms import MEMORY_FORMS, initial_values
 from projects.models.memory import Content
-from reviews.models import OUTPUT, Verdict
+from reviews.models import OUTPUT
+from reviews.models.decisions import CHOICES
 
 
 class DecisionForm(forms.Form):
-    decision = forms.ChoiceField(choices=Verdict.choices)
+    decision = forms.ChoiceField(choices=CHOICES)
     revision = forms.IntegerField(min_value=1, widget=forms.HiddenInput)
     comment = Lines(max_length=limits.NOTE)
+    replaces = forms.IntegerField(required=False)
+
+    def __init__(self, data: Any) -> None:
+        # The button that names a memory to replace cannot also carry the decision.
+        super().__init__(data.dict() | ({"decision": "approve"} if data.get("replaces") else {}))
 
 
 class OutputForm(forms.Form):

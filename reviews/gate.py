@@ -27,6 +27,14 @@ class ReviewGate:
             changes.decide(changes.track(chunk), Verdict.REVOKE, comment)
         changes.save()
 
+    def flag(self, actor: Actor, memory: Memory) -> None:
+        changes = Changes(actor)
+        chunk = changes.load(memory=memory)
+        if chunk.approved and chunk.status != Status.PENDING:
+            chunk.latest = chunk.approved  # the served text is in question, not a change turned down since
+            changes.decide(chunk, Verdict.FLAG)
+            changes.save()
+
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int:
         return erase(actor, Chunk.objects.filter(project=actor.project, memory__in=memories))
 

@@ -7,7 +7,8 @@ from rest_framework import serializers
 
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import Choice, Count, Id, Input, Text
-from reviews.models import ReviewMode, RuntimeMode, Uncertainty, Verdict
+from reviews.models import ReviewMode, RuntimeMode, Uncertainty
+from reviews.models.decisions import CHOICES
 
 _EVENT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]*")
 _DECISION_WORDS = re.compile(r"approv|reject|revok|decision|decide|status|changes|undo|erase|supersed", re.IGNORECASE)
@@ -41,7 +42,7 @@ class ChunkInputSerializer(ChunkUpdateSerializer):
 
 
 class DecisionInputSerializer(Input):
-    decision = Choice(Verdict.values, required=True)
+    decision = Choice(CHOICES, required=True)
     revision = Count(1, required=True, help_text="The revision that you read.")
     comment = Text(limits.NOTE)
     final_code = Text(limits.TEXT, help_text="Approve with this code instead.")

@@ -19,6 +19,10 @@ def reopen(chunk: Chunk) -> None:
 
 
 def apply(chunk: Chunk, decision: Decision) -> None:
+    if decision.verdict == Verdict.FLAG:
+        if decision.revision_id == chunk.latest_id:
+            reopen(chunk)
+        return
     if decision.verdict == Verdict.APPROVE:
         _set_approval(chunk, decision)
     elif decision.verdict == Verdict.REVOKE or decision.revision_id == chunk.approved_id:
@@ -49,5 +53,6 @@ def memory_status(chunk: Chunk, memory: Memory) -> str:
 def _set_approval(chunk: Chunk, decision: Decision | None) -> None:
     chunk.approved = decision.revision if decision else None
     if chunk.memory:
+        chunk.memory.failures_in_a_row = 0
         chunk.memory.approved_by = decision.reviewer if decision else ""
         chunk.memory.approved_at = decision.created_at if decision else None

@@ -6,8 +6,10 @@ from typing import Any
 
 from django.db import transaction
 
+from projects.actions.history import add_builds, add_turns
 from projects.actions.memory import add_memories
 from projects.actions.projects import create_project
+from projects.actions.workflows import store_nodes
 from projects.actor import AGENT, Actor
 from projects.gate import gate
 from projects.models import Project, Role
@@ -22,6 +24,14 @@ def create_sample_project() -> None:
     if Project.objects.filter(slug=SLUG).exists():
         return
     project = create_project(slug=SLUG, name="Bike share (sample)")
+    _add_reviews(project)
+    agent, history = Actor(project, "agent:coder", AGENT), _read("history.toml")
+    add_turns(actor=agent, items=history["turn"])
+    add_builds(actor=agent, items=history["build"])
+    store_nodes(actor=agent, items=history["node"])
+
+
+def _add_reviews(project: Project) -> None:
     reviewer = Actor(project, "system:sample-reviewer", Role.REVIEWER)
     for step in _read("review.toml")["step"]:
         agent = Actor(project, f"agent:{step.pop('by')}", AGENT)

@@ -1,30 +1,18 @@
 """Fitting text into a budget of tokens or characters."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Self
 
-import regex
-
-_PIECE = regex.compile(r"(?P<word>[A-Z]?[a-z]+)|(?P<space> +)|[\x00-\x7f]|(?P<other>[^\x00-\x7f]+)")
+# A syllable-sized run of letters with the space before it, or any other single character.
+_PIECE = re.compile(r"(?: [A-Za-z]|[a-z])(?:[a-z]?[aeiouy][a-z]{0,2}|[a-z])?|.", re.DOTALL)
+LONGEST_PIECE = 6
 
 
 def count_tokens(text: str) -> int:
-    """An estimate meant to be no lower than a real tokenizer's count.
-
-    A word costs a token per four letters, any other ASCII character a token, and everything
-    else a token per UTF-8 byte. One space is free before a word.
-    """
-    total = 0
-    for piece in _PIECE.finditer(text):
-        if piece.lastgroup == "word":
-            total += math.ceil(len(piece[0]) / 4)
-        elif piece.lastgroup == "space":
-            joins_word = text[piece.end() : piece.end() + 1].isalpha()
-            total += math.ceil((len(piece[0]) - joins_word) / 4)
-        else:
-            total += len(piece[0].encode())
-    return total
+    """An estimate that errs high: a token for each piece, and outside ASCII one for each byte."""
+    return _PIECE.subn("", text)[1] + len(text.encode()) - len(text)
 
 
 @dataclass
@@ -42,8 +30,7 @@ class Budget:
 
     def spend(self, text: str) -> bool:
         """Pay for the text if all of it fits."""
-        # No token covers more than five characters, so long text is refused without counting it.
-        if len(text) > min(self.chars, self.tokens * 5):
+        if len(text) > min(self.chars, self.tokens * LONGEST_PIECE):  # too long to be worth counting
             return False
         tokens = count_tokens(text)
         if tokens > self.tokens:

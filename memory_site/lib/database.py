@@ -48,3 +48,13 @@ def save_all(rows: Sequence[Any]) -> None:
     if old:
         fields = [field.name for field in model._meta.concrete_fields if not field.primary_key]
         model._default_manager.bulk_create(old, update_conflicts=True, update_fields=fields, unique_fields=["pk"])
+
+
+def size_in_bytes() -> int:
+    query = {
+        "sqlite": "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()",
+        "postgresql": "SELECT pg_database_size(current_database())",
+    }[connection.vendor]
+    with connection.cursor() as cursor:
+        cursor.execute(query)
+        return cursor.fetchone()[0]

@@ -17,7 +17,7 @@ class Item:
     label: str  # written by the site, never by a user
     text: str
     source: dict[str, Any]
-    order: float = 0  # within a section, when that differs from the order of importance
+    order: tuple[Any, ...] = ()  # within a section, when that differs from the order of importance
 
     @property
     def block(self) -> str:

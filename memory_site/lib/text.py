@@ -16,5 +16,8 @@ def fold(text: str) -> str:
 
 def headline(text: str, length: int = 160) -> str:
     """The start of a text, on one line."""
-    line = " ".join(text[: length * 10].split())
-    return line if len(line) <= length else line[: length - 1] + "…"
+    return clip(" ".join(text[: length * 10].split()), length)
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -13,11 +13,12 @@ from memory_site.lib.render.code import highlight
 from memory_site.lib.render.diff import Block, diff
 from memory_site.lib.render.hidden import visible
 from memory_site.lib.render.markdown import render_markdown
-from memory_site.lib.text import headline
+from memory_site.lib.text import clip, headline
 
 register = template.Library()
 register.filter("code", highlight)
 register.filter("markdown", render_markdown)
+register.filter("clip", clip)
 register.filter("headline", headline)
 
 _UNITS = [(86_400, "d"), (3_600, "h"), (60, "min")]
@@ -30,7 +31,7 @@ def as_visible(value: Any) -> SafeString:
 
 @register.filter(name="json")
 def as_json(value: Any) -> SafeString:
-    return highlight(json.dumps(value, indent=2, ensure_ascii=False), "json")
+    return highlight(clip(json.dumps(value, indent=2, ensure_ascii=False), 50_000), "json")
 
 
 @register.filter

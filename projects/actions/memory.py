@@ -33,7 +33,7 @@ def change_memory(*, actor: Actor, memory: Memory, changes: dict[str, Any], revi
 def revoke_memories(*, actor: Actor, memories: Sequence[Memory], comment: str = "") -> None:
     actor.must_review()
     with actor.project.writing():
-        gate().revoke(actor, memories, comment)
+        gate().revoke(actor, memories, **actor.project.scrub({"comment": comment}))
 
 
 def erase_memories(*, actor: Actor, ids: Sequence[int]) -> None:
@@ -51,7 +51,7 @@ def proposed_content(actor: Actor, values: dict[str, Any], memory: Memory | None
         if target is None or target == memory:
             raise Invalid(f"There is no other approved memory with the id {replaced}.", field="supersedes")
         values = values | {"supersedes": target.uid}
-    return as_content(values)
+    return actor.project.scrub(as_content(values))
 
 
 def _propose(actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -10,6 +11,7 @@ from projects.actor import Actor
 from projects.gate import gate
 from projects.inputs import NewProjectSerializer, SettingsSerializer
 from projects.models import Member, Project, Role
+from projects.reading import shareable_projects
 
 
 @transaction.atomic
@@ -34,6 +36,8 @@ def change_settings(*, actor: Actor, **settings: Any) -> Project:
     project = actor.project
     with project.writing():
         project.refresh_from_db()
+        if "shared" in settings:
+            _share(actor, settings.pop("shared"))
         changed = {name: value for name, value in settings.items() if value != getattr(project, name)}
         if changed:
             for name, value in changed.items():
@@ -43,6 +47,25 @@ def change_settings(*, actor: Actor, **settings: Any) -> Project:
         if "review_policy" in changed:
             project.discard_indexes()
     return project
+
+
+def _share(actor: Actor, slug: str | None) -> None:
+    project = actor.project
+    if (slug or None) == (project.shared and project.shared.slug):
+        return
+    shared = shareable_projects(actor).filter(slug=slug).first() if slug else None
+    if slug and shared is None:
+        raise Invalid(f"You do not own another project named {slug}.", field="shared")
+    project.shared = shared
+    project.save(update_fields=["shared"])
+    gate().record(actor, "project.changed", shared=slug or None)
+
+
+def stop_sharing(*, actor: Actor, reader: str) -> None:
+    """The owner of a shared project cuts off a project that reads it."""
+    actor.must_own()
+    if project := actor.project.readers.filter(slug=reader).first():
+        change_settings(actor=replace(actor, project=project), shared=None)
 
 
 def delete_project(*, actor: Actor, confirm: str) -> None:

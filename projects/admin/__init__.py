@@ -1,3 +1,3 @@
-from projects.admin import access, memory
+from projects.admin import access, history, memory
 
-__all__ = ["access", "memory"]
+__all__ = ["access", "history", "memory"]

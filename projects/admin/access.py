@@ -12,7 +12,7 @@ from projects.actions.keys import create_key, revoke_key
 from projects.actions.members import add_member, remove_member
 from projects.actions.projects import change_settings, create_project, delete_project
 from projects.actor import Actor
-from projects.admin.base import ActionAdmin, adopt, managing_actor
+from projects.admin.base import ActionAdmin, adopt, managing_actor, member_actor
 from projects.inputs import SettingsSerializer
 from projects.models import Key, Member, Project
 
@@ -34,7 +34,12 @@ class ProjectAdmin(ActionAdmin):
 
     def save_model(self, request: Any, obj: Project, form: Any, change: bool) -> None:
         if change:
-            change_settings(actor=managing_actor(request, obj), **changed_values(form))
+            changes = changed_values(form)
+            if changes.get("shared"):
+                changes["shared"] = changes["shared"].slug
+            # Opening one project's memory to another takes their owner, whoever else manages them.
+            actor = member_actor(request, obj) if changes.get("shared") else managing_actor(request, obj)
+            change_settings(actor=actor, **changes)
         else:
             adopt(obj, create_project(slug=obj.slug, name=obj.name, owner=request.user))
 

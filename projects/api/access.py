@@ -18,9 +18,11 @@ from projects.reading import visible_keys
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
+    shared = serializers.CharField(source="shared.slug", allow_null=True)
+
     class Meta:
         model = Project
-        fields = ["id", "slug", "name", "review_policy", "created_at"]
+        fields = ["id", "slug", "name", "review_policy", "redact", "shared", "created_at"]
 
 
 class ProjectEndpoint(Endpoint):

@@ -14,6 +14,7 @@ from memory_site.lib import limits
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import Input, Query, shared
 from memory_site.lib.errors import Invalid, NotFound, TooLarge
+from memory_site.lib.redaction import credentials_in
 from projects.actor import Actor
 
 
@@ -75,6 +76,9 @@ class Endpoint(GenericViewSet[Any]):
     def present(self, rows: Sequence[Any]) -> list[Any]:
         return [shared(self.serializer_class).to_representation(row) for row in rows]
 
+    def with_redactions(self, answer: dict[str, Any], sent: Any) -> dict[str, Any]:
+        return answer | {"redacted": credentials_in(sent) if self.actor.project.redact else []}
+
     def answer(self, row: Any, status: int = 200) -> Response:
         return Response(self.present([row])[0], status)
 
@@ -97,8 +101,10 @@ class Listing(Endpoint):
 
     def list(self, request: Request, **kwargs: Any) -> Response:
         filters = {name: value for name, value in self.query.items() if name not in ListQuery._declared_fields}
-        page = self.paginate_queryset(self.narrow(self.rows(), **filters))
-        return self.get_paginated_response(self.present(page or []))
+        return self.page(self.narrow(self.rows(), **filters))
+
+    def page(self, rows: QuerySet[Any]) -> Response:
+        return self.get_paginated_response(self.present(self.paginate_queryset(rows) or []))
 
 
 class Resource(Listing):
@@ -108,8 +114,8 @@ class Resource(Listing):
         return self.answer(self.get_object())
 
 
-class Collection(Resource):
-    """Rows that can also be posted, singly or as an array that is saved whole or not at all."""
+class Batches(Endpoint):
+    """Rows that can be posted, singly or as an array that is saved whole or not at all."""
 
     def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
         """The answer for each item, and whether any was created."""
@@ -117,8 +123,13 @@ class Collection(Resource):
 
     def create(self, request: Request, **kwargs: Any) -> Response:
         many = isinstance(request.data, list)
-        answers, created = self.save(self.batch(request.data) if many else [self.given()])
+        items = self.batch(request.data) if many else [self.given()]
+        answers, created = self.save(items)
+        answers = [self.with_redactions(answer, item) for answer, item in zip(answers, items, strict=True)]
         return Response(answers if many else answers[0], 201 if created else 200)
+
+    def upserted(self, results: Sequence[tuple[Any, bool]]) -> tuple[list[Any], bool]:
+        return self.present([row for row, _ in results]), any(created for _, created in results)
 
     def batch(self, data: Any) -> list[dict[str, Any]]:
         if len(data) > limits.BATCH:
@@ -130,6 +141,10 @@ class Collection(Resource):
             except serializers.ValidationError as error:
                 raise serializers.ValidationError({str(position): error.detail}) from None
         return items
+
+
+class Collection(Batches, Resource):
+    pass
 
 
 def routes(**endpoints: type[Endpoint]) -> list[Any]:

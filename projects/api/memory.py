@@ -3,21 +3,37 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memory_site.lib import limits
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import Choice, Text, Time
+from memory_site.lib.api.serializers import Choice, Input, Text, Time, Written
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
+from projects.actions.reports import report_outcome
 from projects.actor import name_of
 from projects.api.base import Collection
+from projects.api.recall import AWAITING
+from projects.errors.compare import Error
 from projects.gate import Outcome, gate
-from projects.inputs import CommentSerializer, FixInputSerializer, NoteInputSerializer, SnippetInputSerializer
+from projects.inputs import (
+    CommentSerializer,
+    FixInputSerializer,
+    NoteInputSerializer,
+    ReportInputSerializer,
+    SnippetInputSerializer,
+)
 from projects.models import Category, Kind, Memory
 from projects.models.memory import STATES, MemoryQuerySet
-from projects.reading import linked_ids, visible_memories
+from projects.reading import linked_ids, shared_memories, visible_memories
+from projects.search.fixes import count_fixes_awaiting_review, match_fix
+from projects.search.query import Hit, reread
+from projects.search.similar import repeated_by
+
+MOST_COMPARED = 100  # a larger batch is a load rather than an agent's thought, and gets no `similar`
 
 
 class Name(serializers.CharField):
@@ -27,7 +43,15 @@ class Name(serializers.CharField):
         return name_of(value)
 
 
-class MemorySerializer(serializers.Serializer[Memory]):
+class SimilarSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    status = serializers.ChoiceField(STATES)
+    similarity = serializers.FloatField()
+    text = serializers.CharField(allow_null=True, help_text="Null when it is someone else's unapproved text.")
+    reason = serializers.CharField()
+
+
+class MemorySerializer(Written):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Kind.values)
     status = serializers.ChoiceField(STATES, source="state")
@@ -38,6 +62,8 @@ class MemorySerializer(serializers.Serializer[Memory]):
         source="review.status", help_text="Of the latest revision; `pending` while a change awaits a decision."
     )
     reason = serializers.CharField(source="review.comment", help_text="The reviewer's comment on what you sent.")
+    similar = SimilarSerializer(many=True, required=False, help_text="After an agent's proposal: what it repeats.")
+    shared = serializers.BooleanField(help_text="Whether it comes from the shared project.")
     expires_at = Time(required=True, allow_null=True)
     supersedes = serializers.IntegerField(source="supersedes_id", allow_null=True)
     superseded_by = serializers.IntegerField(source="superseded_by_id", allow_null=True)
@@ -57,6 +83,8 @@ class NoteSerializer(MemorySerializer):
 class CodeSerializer(MemorySerializer):
     description = serializers.CharField()
     language = serializers.CharField()
+    worked = serializers.IntegerField(help_text="Reports that it worked.")
+    failed = serializers.IntegerField()
 
 
 class SnippetSerializer(CodeSerializer):
@@ -71,7 +99,21 @@ class FixSerializer(CodeSerializer):
     fixed_code = serializers.CharField()
 
 
+class ErrorSerializer(Input):
+    error = Text(limits.TEXT, required=True, help_text="A program's output, or just its error line.")
+
+
+class MatchedFixSerializer(FixSerializer):
+    confidence = serializers.FloatField(help_text="1 for the same output; less as more of the message differs.")
+
+
+class MatchSerializer(serializers.Serializer[Any]):
+    match = MatchedFixSerializer(allow_null=True)
+    awaiting_review = serializers.IntegerField(help_text=AWAITING)
+
+
 class MemoryQuery(ListQuery):
+    shared = serializers.BooleanField(required=False, help_text="List the shared project's approved memory instead.")
     status = Choice(STATES)
 
 
@@ -89,15 +131,18 @@ class Memories(Collection):
     queryset = Memory.objects.none()
 
     def rows(self) -> MemoryQuerySet:
-        return visible_memories(self.actor).filter(kind=self.kind)
+        own, shared = visible_memories(self.actor), shared_memories(self.actor)
+        if self.action in ("retrieve", "reports") and self.actor.project.shared_id:
+            return (own | shared).filter(kind=self.kind)
+        return (shared if self.query.get("shared") else own).filter(kind=self.kind)
 
-    def narrow(self, rows: Any, status: str = "", **filters: Any) -> MemoryQuerySet:
+    def narrow(self, rows: Any, status: str = "", shared: bool = False, **filters: Any) -> MemoryQuerySet:
         return (rows.in_state(status) if status else rows).filter(**filters)
 
     def present(self, rows: Sequence[Any]) -> list[Any]:
         reviews, ids = gate().reviews(self.actor, rows), linked_ids(self.actor, rows)
         for row in rows:
-            row.review = reviews[row.pk]
+            row.review, row.shared = reviews[row.pk], row.project_id != self.actor.project.pk
             row.supersedes_id, row.superseded_by_id = ids.get(row.supersedes), ids.get(row.superseded_by)
         return super().present(rows)
 
@@ -105,7 +150,22 @@ class Memories(Collection):
         answers = self.present([outcome.memory for outcome in outcomes])
         for answer, outcome in zip(answers, outcomes, strict=True):
             answer["reason"] = outcome.reason or answer["reason"]
+            if self.actor.is_agent and len(outcomes) <= MOST_COMPARED:
+                answer["similar"] = self.similar(outcome.memory)
         return answers
+
+    def similar(self, memory: Memory) -> list[dict[str, Any]]:
+        hits = repeated_by(self.actor.project, memory)
+        if not hits:
+            return []
+        readable = reread([Hit(hit.id, 0) for hit in hits], visible_memories(self.actor) | shared_memories(self.actor))
+        texts = {hit.id: hit.row.full_text for hit in readable}
+        reviews = gate().reviews(self.actor, [hit.row for hit in hits])
+        return [
+            {"id": hit.id, "status": hit.row.state, "similarity": hit.score}
+            | {"text": texts.get(hit.id), "reason": reviews[hit.id].comment}
+            for hit in hits
+        ]
 
     def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
         outcomes = add_memories(actor=self.actor, kind=self.kind, items=items)
@@ -114,7 +174,7 @@ class Memories(Collection):
     def partial_update(self, request: Request, **kwargs: Any) -> Response:
         """Change it. An agent's change waits for review while the approved text is still served."""
         outcome = change_memory(actor=self.actor, memory=self.get_object(), changes=self.given())
-        return Response(self.report([outcome])[0])
+        return Response(self.with_redactions(self.report([outcome])[0], request.data))
 
     def destroy(self, request: Request, **kwargs: Any) -> Response:
         """Erase every revision's text for good. Owners only."""
@@ -125,7 +185,7 @@ class Memories(Collection):
     def revoke(self, request: Request, **kwargs: Any) -> Response:
         """Stop serving it, keeping its history."""
         revoke_memories(actor=self.actor, memories=[self.get_object()], **self.given())
-        return self.answer(self.get_object())
+        return Response(self.with_redactions(self.present([self.get_object()])[0], request.data))
 
 
 class Notes(Memories):
@@ -137,19 +197,37 @@ class Notes(Memories):
     query_class = NoteQuery
 
 
-class Snippets(Memories):
+class Code(Memories):
+    query_class = CodeQuery
+
+    @action(["POST"], detail=True, input_class=ReportInputSerializer)
+    def reports(self, request: Request, **kwargs: Any) -> Response:
+        """Say whether it worked. That moves its ranking; three failures in a row ask for a new review."""
+        report_outcome(actor=self.actor, memory_id=self.get_object().pk, **self.given())
+        return Response(self.with_redactions(self.present([self.get_object()])[0], request.data))
+
+
+class Snippets(Code):
     """Code worth using again."""
 
     kind = Kind.SNIPPET
     serializer_class = SnippetSerializer
     input_class = SnippetInputSerializer
-    query_class = CodeQuery
 
 
-class Fixes(Memories):
+class Fixes(Code):
     """An error, with the code before and after it was put right."""
 
     kind = Kind.FIX
     serializer_class = FixSerializer
     input_class = FixInputSerializer
-    query_class = CodeQuery
+
+    @extend_schema(responses=MatchSerializer)
+    @action(["POST"], detail=False, input_class=ErrorSerializer)
+    def match(self, request: Request, **kwargs: Any) -> Response:
+        """The fix for an error with the same cause, or null."""
+        project = self.actor.project
+        error = Error(project.scrub(self.given())["error"])
+        hit = match_fix(project, error)
+        match = hit and self.present([hit.row])[0] | {"confidence": hit.score}
+        return Response({"match": match, "awaiting_review": count_fixes_awaiting_review(project, error)})

@@ -1,24 +1,33 @@
-"""Search and context."""
+"""Search, context and the Markdown view."""
 
 from typing import Any
 
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory_site.lib import limits
-from memory_site.lib.api.serializers import Choice, Count, Input, Query, Text
+from memory_site.lib.api.serializers import Choice, Count, Query, Text, Time
 from projects.api.base import Endpoint
-from projects.context import DEFAULT_TOKENS, build_context
-from projects.search.memory import KINDS, count_awaiting_review, search_memory
-from projects.search.query import Question
+from projects.context import build_context
+from projects.inputs import ContextInputSerializer
+from projects.markdown import notes_as_markdown
+from projects.models import Message
+from projects.search.memory import count_awaiting_review, search_memory
+from projects.search.messages import search_messages
+from projects.search.query import Hit, Question, merged
+from projects.search.shelves import KINDS
+from projects.search.vectors import search_mode
 
 AWAITING = "How many more matches are held back until a person reviews them."
 
 
 class SearchQuery(Query):
     q = Text(limits.QUERY, required=True, help_text="Plain text; nothing in it is syntax.")
-    kind = serializers.ListField(child=Choice(KINDS), default=KINDS)
+    kind = serializers.ListField(child=Choice([*KINDS, Message.kind]), default=KINDS)
+    conversation = Text(help_text="Look for messages in this conversation only.")
     limit = Count(1, limits.PAGE, default=10)
 
 
@@ -26,12 +35,17 @@ class SourceSerializer(serializers.Serializer[Any]):
     kind = serializers.CharField()
     id = serializers.IntegerField()
     reviewed = serializers.BooleanField(help_text="Whether a person approved it.")
+    shared = serializers.BooleanField(default=False, help_text="Whether it comes from the shared project.")
     why = serializers.DictField(child=serializers.FloatField(), help_text="The parts of its score.")
 
 
 class ResultSerializer(SourceSerializer):
     text = serializers.CharField()
     score = serializers.FloatField()
+    created_at = Time(required=True)
+    conversation = serializers.CharField(required=False)
+    role = serializers.CharField(required=False)
+    speaker = serializers.CharField(required=False)
 
 
 class SearchSerializer(serializers.Serializer[Any]):
@@ -45,38 +59,34 @@ class Search(Endpoint):
     serializer_class = SearchSerializer
 
     def search(self, request: Request, **kwargs: Any) -> Response:
-        """Find memory by meaning and by words."""
-        project, question, kinds = self.actor.project, Question(self.query["q"]), self.query["kind"]
-        results = [
-            {
-                "kind": hit.row.kind,
-                "id": hit.id,
-                "text": hit.row.full_text,
-                "score": hit.score,
-                "reviewed": hit.row.reviewed,
-                "why": hit.why,
-            }
-            for hit in search_memory(project, question, kinds, self.query["limit"])
-        ]
-        awaiting = count_awaiting_review(project, question, kinds)
-        return Response({"results": results, "awaiting_review": awaiting, "mode": question.mode})
+        """Find memory, or messages, by meaning and by words."""
+        project, question, limit = self.actor.project, Question(self.query["q"]), self.query["limit"]
+        hits, awaiting = [], 0
+        if kinds := [kind for kind in KINDS if kind in self.query["kind"]]:
+            hits += search_memory(project, question, kinds, limit)
+            awaiting = count_awaiting_review(project, question, kinds)
+        if Message.kind in self.query["kind"]:
+            hits += search_messages(project, question, limit, self.query.get("conversation"))
+        results = [self.result(hit) for hit in merged(hits, limit)]
+        return Response({"results": results, "awaiting_review": awaiting, "mode": search_mode()})
+
+    def result(self, hit: Hit) -> dict[str, Any]:
+        row = hit.row
+        result = {"kind": row.kind, "id": hit.id, "text": row.full_text, "score": hit.score, "why": hit.why}
+        result |= {"reviewed": row.reviewed, "shared": row.project_id != self.actor.project.pk}
+        if isinstance(row, Message):
+            result |= {"conversation": row.conversation.name, "role": row.role, "speaker": row.speaker}
+        return result | {"created_at": row.created_at}
 
 
-class BudgetInput(Input):
-    query = Text(limits.QUERY)
-    max_tokens = Count(0, 10**7, help_text=f"{DEFAULT_TOKENS} when neither limit is given.")
-    max_chars = Count(0, 10**8)
-
-
-class ContextInputSerializer(BudgetInput):
-    pass
-
-
-class ContextSerializer(serializers.Serializer[Any]):
+class PromptSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(source="prompt.text")
     tokens = serializers.IntegerField(source="prompt.tokens", help_text="An estimate that errs high.")
     sources = SourceSerializer(many=True, source="prompt.sources")
     left_out = serializers.IntegerField(source="prompt.left_out_count", help_text="Items that did not fit.")
+
+
+class ContextSerializer(PromptSerializer):
     awaiting_review = serializers.IntegerField(help_text=AWAITING)
 
 
@@ -87,3 +97,16 @@ class Context(Endpoint):
     def build(self, request: Request, **kwargs: Any) -> Response:
         """Text for a prompt, within a budget, with its sources."""
         return self.answer(build_context(self.actor.project, **self.given()))
+
+
+class MarkdownQuery(Query):
+    level = Count(1, 5, default=1, help_text="Of the top heading.")
+
+
+class Markdown(Endpoint):
+    query_class = MarkdownQuery
+
+    @extend_schema(responses={(200, "text/markdown"): str})
+    def show(self, request: Request, **kwargs: Any) -> HttpResponse:
+        """The approved notes, by category."""
+        return HttpResponse(notes_as_markdown(self.actor.project, **self.query), "text/markdown; charset=utf-8")

@@ -1,20 +1,31 @@
 from projects.models.access import Key, Member, Role
+from projects.models.conversations import Build, Conversation, Message
 from projects.models.memory import Category, Fix, Kind, Memory, MemoryStatus, Note, Snippet
 from projects.models.project import Project, ReviewPolicy
+from projects.models.reports import Report
 from projects.models.searchable import Searchable
+from projects.models.state import ClientState
+from projects.models.workflows import NodeStatus, WorkflowNode
 
 __all__ = [
+    "Build",
     "Category",
+    "ClientState",
+    "Conversation",
     "Fix",
     "Key",
     "Kind",
     "Member",
     "Memory",
     "MemoryStatus",
+    "Message",
+    "NodeStatus",
     "Note",
     "Project",
+    "Report",
     "ReviewPolicy",
     "Role",
     "Searchable",
     "Snippet",
+    "WorkflowNode",
 ]

@@ -96,6 +96,11 @@ def summary_of(kind: str, values: Mapping[str, Any]) -> str:
     return headline(values["text"] if kind == Kind.NOTE else values["description"] or values["code"])
 
 
+def track_record(worked: int, failed: int) -> float:
+    """From -1 to 1, and near 0 until there are a few reports."""
+    return (worked - failed) / (worked + failed + 2)
+
+
 def served_statuses(project: Project) -> list[str]:
     unreviewed = [MemoryStatus.PENDING] if project.review_policy == ReviewPolicy.OPTIONAL else []
     return [MemoryStatus.APPROVED, *unreviewed]
@@ -108,7 +113,10 @@ def _expired() -> Q:
 class MemoryQuerySet(models.QuerySet["Memory"]):
     def served(self, project: Project) -> "MemoryQuerySet":
         """The trust filter: what agents may be given as knowledge."""
-        return self.filter(~_expired(), project=project, status__in=served_statuses(project))
+        trusted = Q(project=project, status__in=served_statuses(project))
+        if project.shared_id:
+            trusted |= Q(project=project.shared_id, status=MemoryStatus.APPROVED)
+        return self.filter(trusted, ~_expired())
 
     def in_state(self, state: str) -> "MemoryQuerySet":
         if state == EXPIRED:
@@ -146,6 +154,11 @@ class Memory(Searchable):
     # Links are uids, not row ids, because digests cover them and must survive a restore.
     supersedes = models.UUIDField(null=True, editable=False)
     superseded_by = models.UUIDField(null=True, editable=False)
+
+    # Reports on the text that it holds now.
+    worked = models.IntegerField(default=0, editable=False)
+    failed = models.IntegerField(default=0, editable=False)
+    failures_in_a_row = models.IntegerField(default=0, editable=False)
 
     proposed_by = models.CharField(max_length=200, editable=False)
     approved_by = models.CharField(max_length=200, blank=True, editable=False)
@@ -197,6 +210,9 @@ class Memory(Searchable):
     @property
     def summary(self) -> str:
         return summary_of(self.kind, vars(self))
+
+    def latest_reports(self) -> Any:
+        return self.reports.order_by("-id")[:5]
 
     def text_to_embed(self) -> str:
         return self.full_text

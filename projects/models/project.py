@@ -1,13 +1,18 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import connection, models, transaction
 from django.utils import timezone
 
 from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
-from memory_site.lib.errors import NotFound
+from memory_site.lib.errors import Invalid, NotFound
+from memory_site.lib.redaction import redact
+
+# Fields that identify a row.
+NAMES = frozenset({"key", "file_path", "conversation", "workflow", "node", "dependencies"})
 
 
 class ReviewPolicy(models.TextChoices):
@@ -19,6 +24,8 @@ class Project(models.Model):
     slug = models.SlugField(max_length=64, unique=True)
     name = models.CharField(max_length=limits.NAME)
     review_policy = models.CharField(max_length=10, choices=ReviewPolicy, default=ReviewPolicy.REQUIRED)
+    redact = models.BooleanField("redact credentials", default=True)
+    shared = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="readers")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     # The audit chain's identity and its last link.
@@ -51,6 +58,18 @@ class Project(models.Model):
                 raise NotFound("The project has been deleted.")
             self.version, self.epoch, self.event_count, self.event_hash, self.review_policy = row
             yield
+
+    def scrub(self, values: dict[str, Any]) -> dict[str, Any]:
+        """A copy of what is about to be stored, without credentials."""
+        if not self.redact:
+            return dict(values)
+        found: set[str] = set()
+        scrubbed = {name: redact(value, found) for name, value in values.items()}
+        for name in NAMES.intersection(values) if found else ():
+            # Two names must not become one, so a name is refused rather than rewritten.
+            if scrubbed[name] != values[name]:
+                raise Invalid("A name cannot contain a credential.", field=name)
+        return scrubbed
 
     def discard_indexes(self) -> None:
         """Make every worker rebuild from the database. Call it while writing."""

@@ -1,11 +1,17 @@
 """A question put to the index, and what comes back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from memory_site.lib.search.keywords import terms
+import numpy as np
+
+from memory_site.lib.search.corpus import best
+from memory_site.lib.search.words import identifiers, query_words
 from projects.search.vectors import embed_query
+
+UNRELATED = 0.15  # a cosine below this, with no word in common, is noise
 
 
 @dataclass
@@ -16,15 +22,15 @@ class Question:
 
     @cached_property
     def words(self) -> list[str]:
-        return terms(self.text)
+        return query_words(self.text)
+
+    @cached_property
+    def identifiers(self) -> list[str]:
+        return identifiers(self.text)
 
     @cached_property
     def vector(self) -> bytes | None:
         return embed_query(self.text)
-
-    @property
-    def mode(self) -> str:
-        return "keyword" if self.vector is None else "hybrid"
 
 
 @dataclass
@@ -33,6 +39,22 @@ class Hit:
     score: float
     why: dict[str, float] = field(default_factory=dict)  # the parts that add up to the score
     row: Any = None
+
+
+def top_hits(ids: Any, parts: Mapping[str, Any], related: Any, limit: int) -> list[Hit]:
+    """The best of the related candidates, by the sum of the parts."""
+    table = np.array(list(parts.values()), np.float64)
+    scores = table.sum(axis=0)
+    places = best(np.where(related, scores, -np.inf), limit, floor=-np.inf)
+    rows = zip(ids[places].tolist(), scores[places].tolist(), table[:, places].T.round(4).tolist(), strict=True)
+    return [
+        Hit(pk, round(score, 6), {name: value for name, value in zip(parts, values, strict=True) if value})
+        for pk, score, values in rows
+    ]
+
+
+def merged(hits: list[Hit], limit: int) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
 
 def reread(hits: list[Hit], rows: Any) -> list[Hit]:

@@ -26,6 +26,10 @@ def model(*, patient: bool = False) -> Model | None:
     return _loader(settings.EMBEDDING_MODEL).get(patient=patient)
 
 
+def search_mode() -> str:
+    return "hybrid" if model() else "keyword"
+
+
 def embed_query(text: str) -> bytes | None:
     embedder = model()
     return embedder.embed(text) if embedder else None

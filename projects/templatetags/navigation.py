@@ -23,9 +23,13 @@ def here(context: Any, page: str, *args: Any) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def nav_link(context: Any, page: str, label: str, in_project: bool = True) -> SafeString:
-    url = here(context, page) if in_project else reverse(page)
-    current = ' aria-current="page"' if context["request"].path.startswith(url) else ""
+def nav_link(context: Any, page: str, label: str, in_project: bool = True, section: str = "") -> SafeString:
+    """A link that is marked on its own page and those below it, or throughout a section."""
+    url, path = here(context, page) if in_project else reverse(page), context["request"].path
+    marked = (
+        path == url if page == "overview" else path.startswith(here(context, "overview") + section if section else url)
+    )
+    current = ' aria-current="page"' if marked else ""
     return format_html('<a href="{}"{}>{}</a>', url, SafeString(current), label)
 
 

@@ -26,6 +26,7 @@ def keys(request: HttpRequest, actor: Actor) -> HttpResponse:
         "form": form,
         "secret": secret,  # shown in this answer, so that no cookie or session ever holds it
         "keys": visible_keys(actor).order_by("-id"),
+        "state": actor.project.state.filter(holder=actor.identity).order_by("key")[:100],
         "api": request.build_absolute_uri(reverse("api:project", args=[actor.project.slug])),
     }
     return render(request, "projects/keys.html", context)

@@ -19,9 +19,10 @@ from projects.gate import gate
 from projects.inputs import CommentSerializer
 from projects.models import Kind, MemoryStatus
 from projects.models.memory import STATES
-from projects.reading import linked_ids, visible_memories
+from projects.reading import linked_ids, shared_memories, visible_memories
 from projects.search.memory import count_awaiting_review, search_memory
 from projects.search.query import Question
+from projects.search.vectors import search_mode
 from projects.views.access import posted, project_page
 
 MOST_RESULTS = 30
@@ -48,7 +49,7 @@ def browse(request: HttpRequest, actor: Actor) -> HttpResponse:
         context |= {
             "memories": [hit.row for hit in search_memory(actor.project, question, kinds, MOST_RESULTS)],
             "awaiting": count_awaiting_review(actor.project, question, kinds),
-            "mode": question.mode,
+            "mode": search_mode(),
         }
     else:
         rows = visible_memories(actor).in_state(query["status"]).filter(kind__in=kinds)
@@ -58,10 +59,11 @@ def browse(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @project_page
 def show(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    memory = get_object_or_404(visible_memories(actor), pk=pk)
+    memory = get_object_or_404(visible_memories(actor) | shared_memories(actor), pk=pk)
     ids = linked_ids(actor, [memory])
     context = {
         "memory": memory,
+        "shared": memory.project_id != actor.project.pk,
         "review": gate().reviews(actor, [memory])[memory.pk],
         "supersedes": ids.get(memory.supersedes),
         "superseded_by": ids.get(memory.superseded_by),

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from memory_site.lib.forms import refusals_shown_on
-from projects.actions.projects import change_settings, create_project, delete_project
+from projects.actions.projects import change_settings, create_project, delete_project, stop_sharing
 from projects.actor import Actor
 from projects.forms import ConfirmForm, NewProjectForm, SettingsForm
 from projects.models import Member
@@ -34,7 +34,7 @@ def projects(request: Any) -> HttpResponse:
 @project_page
 def settings(request: HttpRequest, actor: Actor) -> HttpResponse:
     actor.must_own()
-    form = SettingsForm(posted(request), initial=vars(actor.project))
+    form = SettingsForm(posted(request), actor)
     if form.is_valid():
         with refusals_shown_on(form):
             change_settings(actor=actor, **form.cleaned_data)
@@ -49,3 +49,10 @@ def delete(request: HttpRequest, actor: Actor) -> HttpResponse:
     delete_project(actor=actor, confirm=request.POST.get("confirm", ""))
     messages.success(request, f"Deleted {actor.project.name}.")
     return redirect("projects")
+
+
+@project_page
+@require_POST
+def unshare(request: HttpRequest, actor: Actor) -> HttpResponse:
+    stop_sharing(actor=actor, reader=request.POST.get("reader", ""))
+    return redirect("settings", actor.project.slug)

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from memory_site.lib.errors import NotFound
+from memory_site.lib.errors import Invalid, NotFound
+from memory_site.lib.redaction import credentials_in
 from projects.actor import Actor
 from reviews.audit.log import Log
 from reviews.models import Event
@@ -10,6 +11,8 @@ from reviews.reading import visible_chunks
 
 
 def add_event(*, actor: Actor, chunk_id: int, action: str, payload: Any = None) -> Event:
+    if credentials_in(action):
+        raise Invalid("A name cannot contain a credential.", field="action")
     return _annotate(actor, [chunk_id], f"custom.{action}", payload)[0]
 
 
@@ -19,6 +22,7 @@ def record_saveback(*, actor: Actor, chunks: list[int], status: str, **payload: 
 
 def _annotate(actor: Actor, ids: list[int], action: str, payload: Any) -> list[Event]:
     actor.must_write()
+    payload = actor.project.scrub({"payload": payload})["payload"]
     with actor.project.writing():
         chunks = visible_chunks(actor).select_related("latest", "approved", "memory").in_bulk(ids)
         if missing := [pk for pk in ids if pk not in chunks]:

@@ -45,6 +45,7 @@ def decide(
 
 
 def decide_on(changes: Changes, chunk: Chunk, verdict: str, seen: int, comment: str, edits: Content) -> Decision | None:
+    comment = changes.actor.project.scrub({"comment": comment})["comment"]
     if _is_repeat(changes.actor, chunk, verdict, seen, comment, edits):
         return None
     if seen != chunk.latest.number:
@@ -74,7 +75,7 @@ def undo(*, actor: Actor, chunk_id: int, decision: int | None = None) -> Chunk:
             raise Conflict("There is no decision to undo.")
         if decision not in (None, decisions[-1].pk):
             raise Conflict("A later decision has been made on this chunk.")
-        if decisions[-1].reviewer != actor.identity:
+        if decisions[-1].reviewer != actor.identity or decisions[-1].verdict == Verdict.FLAG:
             raise Forbidden("The last decision is someone else's. Decide again to amend it.")
         changes.undo(chunk, decisions)
         changes.save()
@@ -91,13 +92,13 @@ def _checked_edits(actor: Actor, chunk: Chunk, final_code: str | None, edits: di
     if not edits:
         return {}
     if chunk.kind == OUTPUT:
-        return validated(OutputEditSerializer, edits)
+        return actor.project.scrub(validated(OutputEditSerializer, edits))
     return proposed_content(actor, validated(MEMORY_INPUTS[chunk.kind], edits, partial=True), chunk.memory)
 
 
 def _is_repeat(actor: Actor, chunk: Chunk, verdict: str, seen: int, comment: str, edits: Content) -> bool:
     """Whether the actor has made this very decision, and nobody has contradicted it since."""
-    if chunk.revision_count == 1 and not chunk.reviewed_by:
+    if chunk.revision_count == 1 and not (chunk.reviewed_by or chunk.approved_id):
         return False
     for earlier in reversed(standing_decisions(chunk)):
         if seen not in (earlier.seen, earlier.revision.number):

@@ -19,6 +19,7 @@ EMPTY = dict.fromkeys(OUTPUT_FIELDS, "")
 def submit_chunks(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Chunk, bool]]:
     """Upsert on file path and key. Gives each chunk, and whether it is new."""
     actor.must_write()
+    items = [actor.project.scrub(item) for item in items]
     with actor.project.writing():
         submitter = Submitter(Changes(actor), items)
         results = [submitter.submit(item) for item in items]

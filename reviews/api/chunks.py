@@ -56,8 +56,7 @@ class Chunks(Collection):
         return super().present([chunk_values(chunk, sight, with_artifact=self.action != "list") for chunk in rows])
 
     def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
-        results = submit_chunks(actor=self.actor, items=items)
-        return self.present([chunk for chunk, _ in results]), any(created for _, created in results)
+        return self.upserted(submit_chunks(actor=self.actor, items=items))
 
     @extend_schema(request=ChunkUpdateSerializer)
     def partial_update(self, request: Request, **kwargs: Any) -> Response:
@@ -65,7 +64,8 @@ class Chunks(Collection):
         chunk, changes = self.get_object(), validated(ChunkUpdateSerializer, request.data)
         if chunk.kind != OUTPUT:
             raise Invalid(f"This chunk is the review of a {chunk.kind}. Change the {chunk.kind} instead.")
-        return Response(self.save([changes | {"file_path": chunk.file_path, "key": chunk.key}])[0][0])
+        [answer], _ = self.save([changes | {"file_path": chunk.file_path, "key": chunk.key}])
+        return Response(self.with_redactions(answer, changes))
 
     def destroy(self, request: Request, **kwargs: Any) -> Response:
         """Erase every revision's text for good. Owners only."""
@@ -101,7 +101,8 @@ class Decisions(Listing):
         """Decide on the revision that you read; 409 if a newer one has arrived."""
         chunk, recorded = decide(actor=self.actor, chunk_id=pk, **self.given())
         values = chunk_values(chunk, Sight(self.actor, []), with_artifact=True)
-        return Response(shared(ChunkSerializer).to_representation(values), 201 if recorded else 200)
+        answer = self.with_redactions(shared(ChunkSerializer).to_representation(values), request.data)
+        return Response(answer, 201 if recorded else 200)
 
 
 class Revisions(Listing):

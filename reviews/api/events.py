@@ -60,7 +60,8 @@ class ChunkEvents(Events):
     @extend_schema(responses={201: EventSerializer})
     def add(self, request: Request, pk: int, **kwargs: Any) -> Response:
         """Add an event of your own to the history."""
-        return self.answer(add_event(actor=self.actor, chunk_id=pk, **self.given()), 201)
+        [answer] = self.present([add_event(actor=self.actor, chunk_id=pk, **self.given())])
+        return Response(self.with_redactions(answer, request.data), 201)
 
 
 class Savebacks(Events):

@@ -4,19 +4,19 @@ from typing import Any
 
 from rest_framework import serializers
 
-from memory_site.lib.api.serializers import Time
+from memory_site.lib.api.serializers import Time, Written
 from projects.actor import name_of
 from projects.api.memory import Name
 from reviews.actions.submit import run_of
 from reviews.changes import text_of
-from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Status, Verdict
+from reviews.models import OUTPUT, Chunk, Decision, Revision, Run, Status, Verdict
 from reviews.models.chunks import KINDS
 from reviews.reading import Sight
 
 _NO_RUN = Run()
 
 
-class ChunkSerializer(serializers.Serializer[Any]):
+class ChunkSerializer(Written):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(KINDS)
     memory = serializers.IntegerField(source="memory_id", allow_null=True, help_text="The memory it proposes.")
@@ -99,7 +99,7 @@ class DecisionSerializer(serializers.Serializer[Decision]):
     created_at = Time(required=True)
 
 
-class EventSerializer(serializers.Serializer[Event]):
+class EventSerializer(Written):
     id = serializers.IntegerField()
     seq = serializers.IntegerField(help_text="Its place in the project's chain.")
     action = serializers.CharField()

@@ -9,11 +9,11 @@ from memory_site.lib.digests import canonical_time, sha256
 from projects.models import Memory, Project
 from reviews.audit.checkpoints import Checkpoint
 from reviews.models import Chunk, Decision, Event, Revision
-from reviews.models.decisions import OUTCOME
+from reviews.models.decisions import ACTION
 from reviews.standing import memory_status
 
 NEW_REVISION = {"chunk.submitted", "chunk.revised", "chunk.edited"}
-DECISIONS = {f"chunk.{status}": verdict for verdict, status in OUTCOME.items()}
+DECISIONS = {action: verdict for verdict, action in ACTION.items()}
 BATCH = 500
 
 

@@ -10,6 +10,7 @@ class Verdict(models.TextChoices):
     REJECT = "reject"
     REQUEST_CHANGES = "request_changes"
     REVOKE = "revoke"
+    FLAG = "flag"  # reports of failure ask for a new decision; nobody chooses this one
 
 
 OUTCOME: dict[str, str] = {
@@ -17,7 +18,12 @@ OUTCOME: dict[str, str] = {
     Verdict.REJECT: Status.REJECTED,
     Verdict.REQUEST_CHANGES: Status.CHANGES_REQUESTED,
     Verdict.REVOKE: Status.REVOKED,
+    Verdict.FLAG: Status.PENDING,
 }
+ACTION = {
+    verdict: "chunk.flagged" if verdict == Verdict.FLAG else f"chunk.{status}" for verdict, status in OUTCOME.items()
+}
+CHOICES = [(verdict, label) for verdict, label in Verdict.choices if verdict != Verdict.FLAG]
 
 
 class Decision(models.Model):

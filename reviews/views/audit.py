@@ -10,6 +10,7 @@ from reviews.audit.checkpoints import Checkpoint
 from reviews.audit.verify import verify
 from reviews.audit.wording import FAMILIES, PHRASES, describe
 from reviews.filters import EventFilter, filter_events
+from reviews.models import Chunk, Event
 from reviews.reading import chunks_of, visible_events
 
 # Verifying reads the whole log, so a longer one is verified when someone asks.
@@ -20,14 +21,18 @@ class LogQuery(EventFilter):
     cursor = Id()
 
 
+def described(actor: Actor, events: list[Event]) -> list[tuple[Event, str, Chunk | None]]:
+    chunks = chunks_of(actor, events)
+    return [(event, describe(event), chunks.get(event.subject)) for event in events]
+
+
 @project_page
 def log(request: HttpRequest, actor: Actor) -> HttpResponse:
     filters = page_query(request, LogQuery)
     start = filters.pop("cursor", None)
     events, cursor = page_of(filter_events(visible_events(actor), **filters), cursor=start, order="newest", by="seq")
-    chunks = chunks_of(actor, events)
     context = {
-        "rows": [(event, describe(event), chunks.get(event.subject)) for event in events],
+        "rows": described(actor, events),
         "cursor": cursor,
         "actions": sorted([*PHRASES, *FAMILIES]),
         "verify_now": actor.project.event_count <= VERIFIED_ON_SIGHT,

@@ -28,7 +28,8 @@ def decide_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse
         if not form.is_valid():
             field, errors = next(iter(form.errors.items()))
             raise Invalid(str(errors[0]), field=field)
-        edits = None
+        replaces = form.cleaned_data.pop("replaces")
+        edits = {"supersedes": replaces} if replaces else None
         if place.editing:
             seen = get_object_or_404(chunk.revisions, number=form.cleaned_data["revision"])
             editor = edit_form(actor, chunk.kind, seen.content, request.POST)

@@ -11,10 +11,12 @@ from memory_site.lib.render.markdown import first_language
 from projects.actor import Actor
 from projects.models import Memory
 from projects.models.memory import Content
+from projects.search.query import Hit
+from projects.search.similar import similar_approved
 from reviews.actions.submit import run_of
 from reviews.audit.wording import describe
 from reviews.changes import text_of
-from reviews.models import Chunk, Event, Revision, Run
+from reviews.models import Chunk, Event, Revision, Run, Status
 
 MOST_EVENTS = 50
 MOST_TURNS = 200
@@ -48,6 +50,12 @@ class Detail:
     @cached_property
     def replaced(self) -> Memory | None:
         return self._memory(self.content.get("supersedes"))
+
+    def similar(self) -> list[Hit]:
+        memory = self.chunk.memory
+        if memory is None or self.chunk.status != Status.PENDING:
+            return []
+        return [hit for hit in similar_approved(self.actor.project, memory) if hit.row != self.replaced]
 
     def comparisons(self) -> list[dict[str, Any]]:
         """The latest revision against the one just read, the approved one and the one before."""

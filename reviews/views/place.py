@@ -15,7 +15,7 @@ from memory_site.lib.forms import page_query
 from projects.actor import Actor
 from projects.models import Member
 from reviews.filters import ChunkFilter, filter_chunks
-from reviews.models import Chunk, Decision, Status
+from reviews.models import Chunk, Decision, Status, Verdict
 
 ROWS = 50
 ALL = "all"
@@ -113,7 +113,7 @@ class Place:
     def last_decision(self) -> Decision | None:
         mine = Decision.objects.filter(reviewer=self.identity, undone=False, chunk__project__in=self.actors)
         later = Decision.objects.filter(chunk=OuterRef("chunk"), undone=False, seq__gt=OuterRef("seq"))
-        mine = mine.filter(~Exists(later), chunk__memory__superseded_by=None)
+        mine = mine.filter(~Exists(later), chunk__memory__superseded_by=None).exclude(verdict=Verdict.FLAG)
         last = mine.select_related("chunk__project").order_by("-id").first()
         return last if last and last.created_at > timezone.now() - UNDO_OFFERED_FOR else None
 

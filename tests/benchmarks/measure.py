@@ -1,8 +1,10 @@
 """Timing, reporting and set-up that the suites share."""
 
+import re
 import statistics
 import time
 from itertools import islice
+from pathlib import Path
 
 from tests.servers import Server
 
@@ -54,3 +56,10 @@ for slug in {slugs!r}:
     def project(self, slug):
         """A new project's API, as its owner and as an agent."""
         return [self.api(slug, key) for key in self.keys(slug)[0]]
+
+    def peak_megabytes(self):
+        """Of the largest worker. It reads Linux's /proc."""
+        pid = self.process.pid
+        workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        peaks = [re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[1] for worker in workers]
+        return max(map(int, peaks)) * 1024 / 1e6

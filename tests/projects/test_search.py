@@ -1,5 +1,6 @@
 import pytest
 
+from memory_site.lib.search import cache
 from projects.actions.projects import create_project
 from projects.models import Memory
 from tests.cast import Person
@@ -71,3 +72,19 @@ def test_without_the_model_writes_succeed_and_search_says_it_is_by_keyword(revie
     answer = reviewer.get("search/", q="invoices")
     assert (answer["mode"], len(answer["results"])) == ("keyword", 1)
     assert "keyword only" in reviewer.page("memory/", q="invoices")
+
+
+def test_an_exact_identifier_wins_among_code_that_means_more_like_the_query(reviewer):
+    similar = [f"def parse_date_{number}(text):\n    '''Parse a date from text.'''" for number in range(30)]
+    reviewer.post("snippets/", [{"code": code} for code in [*similar, "rows = [toIsoStamp(x) for x in cells]"]])
+    for query in ["toIsoStamp", "how do I parse a date from text with to_iso_stamp"]:
+        assert "toIsoStamp" in reviewer.found(query)[0]
+
+
+def test_indexes_are_evicted_and_rebuilt_within_the_memory_bound(project, settings):
+    settings.INDEX_BYTES = 1
+    people = [Person(create_project(slug=f"p{number}"), "olga", "owner") for number in range(5)]
+    for person in people:
+        person.note(f"In {person.project}.")
+    assert [person.found("p0 p1 p2 p3 p4") for person in people * 2] == [[f"In p{number}."] for number in range(5)] * 2
+    assert len(cache._loaded) <= 5

@@ -4,7 +4,7 @@ import pytest
 def test_a_custom_event_joins_the_history(agent, viewer):
     chunk = agent.submit()
     event = agent.post(f"chunks/{chunk['id']}/events/", {"action": "action:run", "payload": [1]}, expect=201)
-    assert viewer.list(f"chunks/{chunk['id']}/events/")[-1] == event
+    assert viewer.list(f"chunks/{chunk['id']}/events/")[-1] | {"redacted": []} == event
     assert (event["action"], event["actor"], event["payload"]) == ("custom.action:run", "forge", [1])
     assert "noted “action:run”" in viewer.page(f"chunks/{chunk['id']}/")
 

@@ -10,6 +10,9 @@ OWNERS = {"owner"}
 
 DECISION = {"decision": "reject", "revision": 1}
 FIX = {"error": "E", "original_code": "a", "fixed_code": "b"}
+MESSAGE = {"conversation": "c", "role": "user", "content": "Hello"}
+BUILD = {"model": "m", "tasks": 1, "passed": 1}
+NODE = {"workflow": "w", "node": "n"}
 
 # Name: who may open it and who may post to it, the row that its id names, and a valid form.
 PAGES = {
@@ -38,6 +41,19 @@ PAGES = {
     "memory-edit": (REVIEWERS, REVIEWERS, "note"),
     "memory-revoke": (None, REVIEWERS, "note"),
     "memory-erase": (None, OWNERS, "note"),
+    "overview": (MEMBERS, None),
+    "playground": (MEMBERS, None),
+    "fix-lookup": (MEMBERS, MEMBERS),
+    "markdown": (MEMBERS, None),
+    "conversations": (MEMBERS, None),
+    "transcript": (MEMBERS, None, "conversation"),
+    "conversation-delete": (None, OWNERS, "conversation"),
+    "builds": (MEMBERS, None),
+    "workflows": (MEMBERS, None),
+    "workflow-node": (MEMBERS, None, "node"),
+    "workflow-delete": (None, OWNERS, "node"),
+    "clear": (OWNERS, OWNERS),
+    "unshare": (None, OWNERS),
     "members": (MEMBERS, OWNERS),
     "member-remove": (None, OWNERS, "member"),
     "keys": (MEMBERS, MEMBERS),
@@ -58,6 +74,12 @@ def _memory(path, row, body):
     }
 
 
+def _history(path, row, body=None):
+    posting = {f"POST {path}-list": (WRITERS, None, body)} if body else {}
+    reading = {f"GET {path}-list": (READERS,), f"GET {path}-detail": (READERS, row)}
+    return posting | reading | {f"DELETE {path}-detail": (OWNERS, row)}
+
+
 # Method and name: who may call it, the row that its id names, and a valid body or query.
 API = {
     "GET project": (READERS,),
@@ -67,6 +89,24 @@ API = {
     **_memory("notes", "note", {"text": "New."}),
     **_memory("snippets", "snippet", {"code": "new()"}),
     **_memory("fixes", "fix", FIX),
+    "POST snippets-reports": (WRITERS, "snippet", {"worked": True}),
+    "POST fixes-reports": (WRITERS, "fix", {"worked": True}),
+    "POST fixes-match": (READERS, None, {"error": "E"}),
+    "GET markdown": (READERS,),
+    "GET stats": (READERS,),
+    "POST clear": (OWNERS, None, {"confirm": "fleet"}),
+    **_history("conversations", "conversation"),
+    **_history("messages", "message", MESSAGE),
+    **_history("builds", "build", BUILD),
+    **_history("workflow-nodes", "node", NODE),
+    "GET turns-list": (READERS, None, {"conversation": "c"}),
+    "POST turns-list": (WRITERS, None, {"conversation": "c", "user": "Hi"}),
+    "GET workflows-list": (READERS,),
+    "GET workflows-resume": (READERS, None, {"workflow": "w"}),
+    "GET state-list": (READERS,),
+    "POST state-list": (WRITERS, None, {"key": "k", "value": 1}),
+    "GET state-detail": ({"agent"}, "state"),
+    "DELETE state-detail": ({"agent"}, "state"),
     "GET members-list": (MEMBERS,),
     "POST members-list": (OWNERS, None, {"username": "new", "role": "viewer"}),
     "GET members-detail": (MEMBERS, "member"),
@@ -101,6 +141,11 @@ def make_rows(owner, agent):
         "note": owner.note("A note.")["id"],
         "snippet": owner.post("snippets/", {"code": "x"})["id"],
         "fix": owner.post("fixes/", FIX)["id"],
+        "message": agent.post("messages/", MESSAGE)["id"],
+        "conversation": agent.list("conversations/")[0]["id"],
+        "build": agent.post("builds/", BUILD)["id"],
+        "node": agent.post("workflow-nodes/", NODE)["id"],
+        "state": agent.post("state/", {"key": "k", "value": 1})["id"],
         "member": owner.post("members/", {"username": "spare", "role": "viewer"})["id"],
         "key": owner.post("keys/", {"agent": "spare"})["id"],
     }

@@ -25,7 +25,7 @@ def url(model, page, *arguments):
 
 
 def test_every_model_can_be_listed_searched_and_opened(boss, agent, outsider):
-    make_rows(boss, agent)
+    agent.post(f"fixes/{make_rows(boss, agent)['fix']}/reports/", {"worked": True})
     boss.decide(agent.submit("run", output="1"), comment="Fine.")
     for model in OURS:
         if model is Memory:  # shown as its three kinds

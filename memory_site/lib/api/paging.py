@@ -31,15 +31,20 @@ def page_of(
     return page[:limit], getattr(page[limit - 1], by) if len(page) > limit else None
 
 
+def page_response(request: Request, results: Any, cursor: Any) -> Response:
+    following = None if cursor is None else replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+    return Response({"results": results, "next": following})
+
+
 class Paging(BasePagination):
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
         paging = {name: view.query[name] for name in ListQuery._declared_fields if name in view.query}
-        page, cursor = page_of(queryset, by=view.cursor_field, **paging)
-        self.next = None if cursor is None else replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+        self.request = request
+        page, self.cursor = page_of(queryset, by=view.cursor_field, **paging)
         return page
 
     def get_paginated_response(self, data: Any) -> Response:
-        return Response({"results": data, "next": self.next})
+        return page_response(self.request, data, self.cursor)
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         properties = {"results": schema, "next": {"type": "string", "format": "uri", "nullable": True}}

@@ -1,10 +1,13 @@
 """Strict input: unknown fields and wrong types are refused, and text is kept exactly as sent."""
 
+import base64
+import math
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cache
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
@@ -60,6 +63,30 @@ class Time(serializers.DateTimeField):
         return value.isoformat().replace("+00:00", "Z")
 
 
+class Number(serializers.FloatField):
+    def __init__(self, min_value: float = 0, max_value: float = 1, **options: Any) -> None:
+        options.setdefault("required", False)
+        super().__init__(min_value=min_value, max_value=max_value, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        number = super().to_internal_value(data)
+        return self.fail("invalid") if math.isnan(number) else number
+
+
+@extend_schema_field({"type": "string", "format": "byte"})
+class Bytes(serializers.Field):
+    """Binary data as base64."""
+
+    def to_internal_value(self, data: Any) -> bytes:
+        try:
+            return base64.b64decode(data, validate=True)
+        except (TypeError, ValueError):
+            raise ValidationError("Expected base64.") from None
+
+    def to_representation(self, value: bytes) -> str:
+        return base64.b64encode(value).decode()
+
+
 class Count(serializers.IntegerField):
     def __init__(self, min_value: int = 0, max_value: int = 2**31 - 1, **options: Any) -> None:
         options.setdefault("required", False)
@@ -69,6 +96,14 @@ class Count(serializers.IntegerField):
 class Id(Count):
     def __init__(self, **options: Any) -> None:
         super().__init__(1, 2**53, **options)
+
+
+class Written(serializers.Serializer[Any]):
+    """A row as a write answers with it."""
+
+    redacted = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="After a write: the kinds of credential replaced."
+    )
 
 
 class Input(serializers.Serializer[Any]):

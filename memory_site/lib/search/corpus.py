@@ -1,124 +1,119 @@
 """A set of texts held in memory for search: a keyword index, a vector matrix and per-text traits."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numkong
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_site.lib.search.keywords import KeywordIndex
+from memory_site.lib.search.keywords import KeywordIndex, Match, Scores, Slots
 
-Scores = NDArray[np.float32]
+T = TypeVar("T")
 
-_EMPTY_BYTES = 100_000
-_BYTES_PER_TEXT = 200
+_EMPTY_BYTES = 10_000
+_BYTES_PER_SLOT = 120
 
 
 class Entry(NamedTuple):
     id: int
-    text: str | None  # None takes the entry out
+    words: Sequence[str] | None  # None takes the entry out
     vector: bytes | None = None
     traits: tuple[Any, ...] = ()
 
 
 class Corpus:
-    """Each id keeps one slot, which indexes `ids`, `alive`, `traits` and every array of scores."""
+    """A text's slot indexes every column and array of scores. A changed text gets a new slot."""
 
-    def __init__(self, traits: np.dtype[Any]) -> None:
-        self.keywords = KeywordIndex()
-        self.replaced = 0  # deleted documents, which skew BM25 until the corpus is rebuilt
+    def __init__(self, traits: Mapping[str, str]) -> None:
+        self._keywords = KeywordIndex()
+        self._size = 0
         self._slots: dict[int, int] = {}
-        self._text_bytes = 0
-        self._columns: dict[str, NDArray[Any]] = {
-            "ids": np.zeros(0, np.int64),
-            "alive": np.zeros(0, bool),
-            "traits": np.zeros(0, traits),
-            "vectors": np.zeros((0, 0), np.int8),
-            "scales": np.zeros(0, np.float32),
-        }
+        self._traits = list(traits)
+        self._derived: dict[Any, Any] = {}
+        types = {"id": "i8", "alive": "?", "scale": "f4", **traits}
+        self._columns: dict[str, NDArray[Any]] = {name: np.zeros(0, kind) for name, kind in types.items()}
+        self._columns["vector"] = np.zeros((0, 0), np.int8)
 
     def __len__(self) -> int:
-        return len(self._slots)
+        return self._size
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        """`id`, `alive` or a trait, for every slot."""
+        return self._columns[column][: self._size]
 
     @property
-    def ids(self) -> NDArray[np.int64]:
-        return self._columns["ids"][: len(self)]
-
-    @property
-    def alive(self) -> NDArray[np.bool_]:
-        return self._columns["alive"][: len(self)]
-
-    @property
-    def traits(self) -> NDArray[Any]:
-        return self._columns["traits"][: len(self)]
+    def dead(self) -> int:
+        return self._size - len(self._slots)
 
     @property
     def size_in_bytes(self) -> int:
-        arrays = sum(column[: len(self)].nbytes for column in self._columns.values())
-        return _EMPTY_BYTES + arrays + self._text_bytes + _BYTES_PER_TEXT * len(self)
+        arrays = sum(self[name].nbytes for name in self._columns)
+        return _EMPTY_BYTES + arrays + self._keywords.size_in_bytes + _BYTES_PER_SLOT * self._size
 
-    def update(self, entries: Iterable[Entry]) -> None:
+    def update(self, entries: Sequence[Entry]) -> None:
         """Apply changes, of which each id has at most one."""
-        changes = [entry for entry in entries if entry.text is not None or entry.id in self._slots]
-        if not changes:
-            return
-        stale = [self._slots[entry.id] for entry in changes if entry.id in self._slots]
-        self._columns["alive"][stale] = False
-        self.replaced += len(stale)
-        self.keywords.update(remove=stale, add=self._store([entry for entry in changes if entry.text is not None]))
+        self._derived.clear()
+        self["alive"][[self._slots.pop(entry.id) for entry in entries if entry.id in self._slots]] = False
+        if added := [entry for entry in entries if entry.words is not None]:
+            self._append(added)
+
+    def derived(self, work_out: Callable[["Corpus"], T]) -> T:
+        """Something worked out from the whole corpus, kept until it changes."""
+        if work_out not in self._derived:
+            self._derived[work_out] = work_out(self)
+        return self._derived[work_out]
+
+    def match(self, words: Sequence[str]) -> Match:
+        return self._keywords.match(words, self["alive"])
 
     def similarity(self, vector: bytes | None) -> Scores:
         """The cosine of every slot with the vector; 0 where either side has none."""
-        matrix = self._columns["vectors"][: len(self)]
-        if vector is None or not matrix.size:
-            return np.zeros(len(self), np.float32)
+        if vector is None or not self["vector"].size:
+            return np.zeros(self._size, np.float32)
         query = np.frombuffer(vector, np.int8).reshape(1, -1)
-        dots = np.asarray(numkong.cdist(query, matrix, "dot", out_dtype="float32"))[0]
-        return dots * self._columns["scales"][: len(self)] * _scales(query)
+        cosines = np.asarray(numkong.cdist(query, self["vector"], "dot", out_dtype="float32"))[0] * self["scale"]
+        cosines *= _scales(query)
+        return cosines
 
-    def keyword_match(self, words: list[str], limit: int) -> Scores:
-        """BM25 of the best `limit` slots, where 1 means every word is there; 0 for the rest."""
-        match = np.zeros(len(self), np.float32)
-        if words and len(self):
-            slots, scores = self.keywords.search(words, limit)
-            if len(slots):
-                match[slots] = scores / self.keywords.full_score(words)
-        return match
+    def similarity_among(self, slots: Slots) -> Scores:
+        vectors = self["vector"][slots] * self["scale"][slots, None]
+        return vectors @ vectors.T
 
-    def _store(self, entries: list[Entry]) -> Iterator[tuple[int, str]]:
-        slots = np.array([self._slots.setdefault(entry.id, len(self._slots)) for entry in entries], np.intp)
+    def _append(self, entries: list[Entry]) -> None:
+        start, self._size = self._size, self._size + len(entries)
         vectors = [entry.vector for entry in entries if entry.vector is not None]
         self._make_room(width=len(vectors[0]) if vectors else 0)
-        columns = self._columns
-        columns["ids"][slots] = [entry.id for entry in entries]
-        columns["alive"][slots] = True
-        columns["traits"][slots] = np.array([entry.traits for entry in entries], columns["traits"].dtype)
-        columns["scales"][slots] = 0
+        for slot, entry in enumerate(entries, start):
+            self._slots[entry.id] = slot
+            self._keywords.add(entry.words or ())
+        self["id"][start:] = [entry.id for entry in entries]
+        self["alive"][start:] = True
+        for name, values in zip(self._traits, zip(*(entry.traits for entry in entries), strict=True), strict=True):
+            self[name][start:] = values
         if vectors:
-            embedded = slots[[entry.vector is not None for entry in entries]]
+            embedded = start + np.flatnonzero([entry.vector is not None for entry in entries])
             matrix = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
-            columns["vectors"][embedded] = matrix
-            columns["scales"][embedded] = _scales(matrix)
-        self._text_bytes += sum(len(entry.text or "") for entry in entries)
-        return zip(slots.tolist(), (entry.text or "" for entry in entries), strict=True)
+            self["vector"][embedded], self["scale"][embedded] = matrix, _scales(matrix)
 
     def _make_room(self, width: int) -> None:
         columns = self._columns
-        if width and not columns["vectors"].shape[1]:
-            columns["vectors"] = np.zeros((len(columns["ids"]), width), np.int8)
-        if len(self) > len(columns["ids"]):
+        if width and not columns["vector"].shape[1]:
+            columns["vector"] = np.zeros((len(columns["id"]), width), np.int8)
+        if self._size > len(columns["id"]):
             for name, old in columns.items():
-                columns[name] = np.zeros((len(self) * 3 // 2, *old.shape[1:]), old.dtype)
+                columns[name] = np.zeros((self._size * 3 // 2, *old.shape[1:]), old.dtype)
                 columns[name][: len(old)] = old
 
 
-def best(scores: Scores, limit: int, floor: float = 0) -> NDArray[np.intp]:
-    """The slots of the highest scores above the floor, best first; of equals, the later one."""
-    if len(scores) > limit:
-        floor = max(floor, np.nextafter(np.partition(scores, -limit)[-limit], np.float32(-np.inf)))
-    slots = np.flatnonzero(scores > floor)[::-1]
-    return slots[np.argsort(-scores[slots], kind="stable")[:limit]]
+def best(scores: NDArray[Any], limit: int, floor: float = 0) -> Slots:
+    """The places of the highest scores above the floor, best first; of equals, the later one."""
+    # A sample's best scores bound the real ones from below, which spares sorting most of a large array.
+    sample = scores[:: 8 if len(scores) > 64 * limit else 1]
+    if len(sample) > limit:
+        floor = max(floor, np.nextafter(np.partition(sample, -limit)[-limit], -np.inf, dtype=scores.dtype))
+    places = np.flatnonzero(scores > floor)[::-1]
+    return places[np.argsort(-scores[places], kind="stable")[:limit]]
 
 
 def _scales(matrix: NDArray[np.int8]) -> Scores:

@@ -1,92 +1,89 @@
-"""BM25 over an in-memory tantivy index."""
+"""BM25 over postings held in memory.
+
+Ranking needs each word's score in any given text, such as the turn before a match, and a search
+straight after a write must not wait for a commit. A search engine's top-k gives neither.
+"""
 
 import math
-from collections.abc import Iterable
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-import regex
-import tantivy
 from numpy.typing import NDArray
 
-from memory_site.lib.text import fold
+Scores = NDArray[np.float32]
+Slots = NDArray[np.intp]
 
-MOST_TERMS = 64
-MOST_CHARS = 100_000
-_WRITER_BYTES = 50_000_000
-
-_COMPOUND = regex.compile(r"\b(?=\w*?(?:[a-z0-9][A-Z]|[A-Z][A-Z][a-z]{2}|[^\W_]_+[^\W_]))\w{3,64}\b")
-_HINT_OF_COMPOUND = regex.compile(r"_|\w[A-Z]")
-_PARTS = regex.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー]+")
-
-_analyzer = (
-    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.regex(r"[\p{L}\p{N}\p{M}]+(?:\+\+|#)?"))
-    .filter(tantivy.Filter.remove_long(130))
-    .filter(tantivy.Filter.stopword("english"))
-    .filter(tantivy.Filter.stemmer("english"))
-    .build()
-)
-_builder = tantivy.SchemaBuilder()
-_builder.add_unsigned_field("slot", indexed=True, fast=True)
-_builder.add_text_field("text", tokenizer_name="words", index_option="freq")
-_schema = _builder.build()
+SATURATION = 1.2  # BM25's k1
+LENGTH_EFFECT = 0.75  # BM25's b
+_COUNT_BITS = 4
+_MOST_COUNT = 2**_COUNT_BITS - 1
+_BYTES_PER_WORD = 200
 
 
-def terms(text: str) -> list[str]:
-    """The distinct words of a query, as the index spells them."""
-    return list(dict.fromkeys(_analyzer.analyze(_spell_out(text))))[:MOST_TERMS]
+class Match:
+    """Where each word of a query occurs. Scores add up to 1 for an average text with every word once."""
 
+    def __init__(self, size: int, postings: list[tuple[Slots, Scores]]) -> None:
+        self.size, self.postings = size, postings
 
-def _spell_out(text: str) -> str:
-    """`readCsv` and `read_csv` both become `readcsv read csv`; unspaced scripts become pairs."""
-    text = text[:MOST_CHARS]
-    if _HINT_OF_COMPOUND.search(text):
-        text = _COMPOUND.sub(_whole_and_parts, text)
-    text = fold(text)
-    return text if text.isascii() else _UNSPACED.sub(_singles_and_pairs, text)
+    def totals(self) -> Scores:
+        totals = np.zeros(self.size, np.float32)
+        for slots, scores in self.postings:
+            totals[slots] += scores
+        return totals
 
+    def by_word(self, wanted: Slots) -> Scores:
+        """The score of each word (the first axis) in each of the wanted slots."""
+        table = np.zeros((max(len(self.postings), 1), *wanted.shape), np.float32)
+        for row, (slots, scores) in zip(table, self.postings, strict=False):
+            if len(slots):
+                places = np.minimum(np.searchsorted(slots, wanted), len(slots) - 1)
+                row[...] = scores[places] * (slots[places] == wanted)
+        return table
 
-def _whole_and_parts(found: regex.Match[str]) -> str:
-    parts = _PARTS.split(found[0])
-    return " ".join(["".join(parts), *parts])
-
-
-def _singles_and_pairs(found: regex.Match[str]) -> str:
-    run = found[0]
-    return " ".join(["", *run, *map(str.__add__, run, run[1:]), ""])
+    def coverage(self, wanted: Slots) -> Scores:
+        """The share of the words that each wanted slot has."""
+        return (self.by_word(wanted) > 0).mean(axis=0, dtype=np.float32)
 
 
 class KeywordIndex:
+    """Texts are added in slot order and never changed; `alive` says which still count."""
+
     def __init__(self) -> None:
-        self._index = tantivy.Index(_schema)
-        self._index.register_tokenizer("words", _analyzer)
-        self._index.config_reader("manual")  # the default reload can lag a commit by 100 ms
-        self._searcher = self._index.searcher()
+        self._postings: dict[str, array[int]] = defaultdict(partial(array, "I"))  # a slot and a count in each
+        self._lengths = array("f")
+        self._entries = 0
 
-    def update(self, *, remove: Iterable[int], add: Iterable[tuple[int, str]]) -> None:
-        # An open writer holds threads, so each update has its own.
-        writer = self._index.writer(_WRITER_BYTES, 1)
-        for slot in remove:
-            writer.delete_documents_by_query(tantivy.Query.term_query(_schema, "slot", slot))
-        for slot, text in add:
-            document = tantivy.Document()
-            document.add_unsigned("slot", slot)
-            document.add_text("text", _spell_out(text))
-            writer.add_document(document)
-        writer.commit()
-        writer.wait_merging_threads()
-        self._index.reload()
-        self._searcher = self._index.searcher()
+    @property
+    def size_in_bytes(self) -> int:
+        return len(self._postings) * _BYTES_PER_WORD + (self._entries + len(self._lengths)) * 5
 
-    def search(self, words: list[str], limit: int) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-        """The best slots and their BM25 scores. Words are matched as text, never as query syntax."""
-        clauses = [(tantivy.Occur.Should, tantivy.Query.term_query(_schema, "text", word, "freq")) for word in words]
-        hits = self._searcher.search(tantivy.Query.boolean_query(clauses), limit, count=False).hits
-        slots = self._searcher.fast_field_values("slot", [address for _, address in hits])
-        return np.array(slots, dtype=np.intp), np.array([score for score, _ in hits], dtype=np.float32)
+    def add(self, words: Sequence[str]) -> None:
+        slot, postings, counts = len(self._lengths) << _COUNT_BITS, self._postings, Counter(words)
+        for word, count in counts.items():
+            postings[word].append(slot | (count if count < _MOST_COUNT else _MOST_COUNT))
+        self._lengths.append(len(words))
+        self._entries += len(counts)
 
-    def full_score(self, words: list[str]) -> float:
-        """The score of a text of average length that has each word once."""
-        total = self._searcher.num_docs
-        counts = (min(max(self._searcher.doc_freq("text", word), 1), total) for word in words)
-        return sum(math.log(1 + (total - count + 0.5) / (count + 0.5)) for count in counts)
+    def match(self, words: Sequence[str], alive: NDArray[np.bool_]) -> Match:
+        total = int(np.count_nonzero(alive))
+        if not (words and total):
+            return Match(len(alive), [])
+        lengths = np.array(self._lengths, np.float32)
+        complete = total == len(alive)
+        average = max(float(lengths.mean() if complete else lengths[alive].mean()), 1)
+        found, rarities = [], []
+        for word in words:
+            entries = np.array(self._postings.get(word, ()), np.uint32)
+            entries = entries if complete else entries[alive[entries >> _COUNT_BITS]]
+            slots, counts = (entries >> _COUNT_BITS).astype(np.intp), (entries & _MOST_COUNT).astype(np.float32)
+            damping = lengths[slots] * (SATURATION * LENGTH_EFFECT / average) + SATURATION * (1 - LENGTH_EFFECT)
+            found.append((slots, counts * (SATURATION + 1) / (counts + damping)))
+            rarities.append(math.log((total + 1) / (max(len(slots), 1) + 0.5)))
+        shares = [rarity / sum(rarities) for rarity in rarities]
+        return Match(
+            len(alive), [(slots, scores * share) for (slots, scores), share in zip(found, shares, strict=True)]
+        )

@@ -6,20 +6,19 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, Protocol
+from typing import Protocol
 
-import numpy as np
 from django.conf import settings
 
 from memory_site.lib.search.corpus import Corpus, Entry
 
-LOAD_BATCH = 25_000
+LOAD_BATCH = 5_000
 
 
 class Shelf(Protocol):
     """Rows that are searched together."""
 
-    traits: np.dtype[Any]
+    traits: dict[str, str]  # names and numpy types
 
     @property
     def key(self) -> Hashable: ...
@@ -56,7 +55,7 @@ def opened(shelf: Shelf) -> Iterator[Corpus]:
         _loaded.move_to_end(shelf.key)
     with loaded.lock:
         corpus = loaded.corpus
-        if corpus is None or shelf.epoch > loaded.epoch or corpus.replaced > 100 + len(corpus) // 4:
+        if corpus is None or shelf.epoch > loaded.epoch or corpus.dead > 100 + len(corpus) // 4:
             corpus = Corpus(shelf.traits)
             loaded.version, loaded.epoch = -1, shelf.epoch
         if shelf.version > loaded.version:

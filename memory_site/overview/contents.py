@@ -1,0 +1,54 @@
+"""What a project holds across every app: counting it, and clearing it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Count, QuerySet
+
+from memory_site.lib.database import size_in_bytes
+from projects.actions.history import erase_rows
+from projects.actions.projects import require_confirmation
+from projects.actor import Actor
+from projects.gate import gate
+from projects.models import Kind, Memory, Message, Project
+from reviews.actions.erase import erase
+from reviews.models import OUTPUT, Chunk
+
+_REVIEWED: dict[str, str] = {"notes": Kind.NOTE, "snippets": Kind.SNIPPET, "fixes": Kind.FIX, "chunks": OUTPUT}
+_HISTORY = ["conversations", "builds", "workflow_nodes", "state"]  # each is a related name of Project
+CLEARABLE = [*_REVIEWED, *_HISTORY]
+
+
+def statistics(project: Project) -> dict[str, Any]:
+    """Counts take in every status; `by_status` breaks them down."""
+    by_status: dict[str, dict[str, int]] = {}
+    for name, kind in _REVIEWED.items():
+        rows: QuerySet[Any] = (
+            project.chunks.all() if kind == OUTPUT else Memory.objects.filter(project=project, kind=kind)
+        )
+        by_status[name] = dict(rows.values_list("status").annotate(Count("id")))
+    return {
+        **{name: sum(counts.values()) for name, counts in by_status.items()},
+        **{name: getattr(project, name).count() for name in _HISTORY},
+        "messages": Message.objects.filter(project=project).count(),
+        "workflows": project.workflow_nodes.values("workflow").distinct().count(),
+        "events": project.event_count,
+        "by_status": by_status,
+        "database_bytes": size_in_bytes(),
+    }
+
+
+def clear(*, actor: Actor, confirm: str, kinds: Sequence[str] = CLEARABLE) -> dict[str, int]:
+    """Erase everything of these kinds. Members, keys and the audit log stay."""
+    actor.must_own()
+    project = actor.project
+    require_confirmation(project, confirm)
+    counts = {}
+    with project.writing():
+        for name in dict.fromkeys(kinds):
+            if name in _REVIEWED:
+                counts[name] = erase(actor, Chunk.objects.filter(project=project, kind=_REVIEWED[name]))
+            else:
+                counts[name] = erase_rows(actor, getattr(project, name).all())
+        gate().record(actor, "project.cleared", **counts)
+    return counts

@@ -1,0 +1,37 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from memory_site.lib import limits
+from memory_site.lib.database import save_all
+from memory_site.lib.errors import Invalid
+from projects.actor import Actor
+from projects.models import WorkflowNode
+from projects.workflows import Workflow
+
+
+def store_nodes(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[WorkflowNode, bool]]:
+    """Upsert on workflow and node, keeping fields that are left out. Says which are new."""
+    actor.must_write()
+    project, results, reshaped = actor.project, [], set()
+    with project.writing():
+        stored = project.workflow_nodes.filter(
+            workflow__in={item["workflow"] for item in items}, node__in={item["node"] for item in items}
+        )
+        nodes = {(node.workflow, node.node): node for node in stored}
+        for item in map(project.scrub, items):
+            created = (item["workflow"], item["node"]) not in nodes
+            node = nodes.setdefault((item["workflow"], item["node"]), WorkflowNode(project=project))
+            if created or item.get("dependencies", node.dependencies) != node.dependencies:
+                reshaped.add(item["workflow"])
+            if "result" in item or "result_bytes" in item:
+                node.result = node.result_bytes = None
+            for name, value in (item | {"updated_at": item.get("updated_at") or timezone.now()}).items():
+                setattr(node, name, value)
+            results.append((node, created))
+        save_all(list({id(node): node for node, _ in results}.values()))
+        for name in reshaped:
+            if len(Workflow.load(project, name).in_order) > limits.WORKFLOW_NODES:
+                raise Invalid(f"A workflow may have up to {limits.WORKFLOW_NODES:,} nodes.", field="workflow")
+    return results

@@ -1,0 +1,155 @@
+"""Conversations, messages, turns and builds."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory_site.lib import limits
+from memory_site.lib.api.paging import ListQuery
+from memory_site.lib.api.serializers import Count, Query, Text, Time, Written
+from memory_site.lib.errors import Invalid
+from projects.actions.history import add_builds, add_messages, add_turns, delete_history
+from projects.api.base import Batches, Collection, Listing, Resource
+from projects.history import DEFAULT_WINDOW, as_turns, last_messages, recent_messages, turns_for
+from projects.inputs import BuildInputSerializer, MessageInputSerializer, TurnInputSerializer
+from projects.models import Build, Conversation, Message
+
+
+class Deletable(Resource):
+    def destroy(self, request: Request, **kwargs: Any) -> Response:
+        """Delete it for good. Owners only; the log records that it happened."""
+        delete_history(actor=self.actor, rows=self.rows().filter(pk=self.get_object().pk))
+        return Response(status=204)
+
+
+class TimeQuery(ListQuery):
+    since = Time(source="created_at__gte")
+    until = Time(source="created_at__lt")
+
+
+class ConversationSerializer(serializers.ModelSerializer[Conversation]):
+    class Meta:
+        model = Conversation
+        fields = ["id", "name", "message_count", "created_at", "updated_at"]
+
+
+class ConversationQuery(TimeQuery):
+    name = Text()
+
+
+class Conversations(Deletable):
+    """A conversation starts with its first message."""
+
+    queryset = Conversation.objects.none()
+    serializer_class = ConversationSerializer
+    query_class = ConversationQuery
+
+    def rows(self) -> QuerySet[Conversation]:
+        return self.actor.project.conversations.all()
+
+
+class MessageSerializer(Written):
+    id = serializers.IntegerField()
+    conversation = serializers.CharField(source="conversation.name")
+    role = serializers.CharField()
+    speaker = serializers.CharField()
+    content = serializers.CharField()
+    metadata = serializers.JSONField(allow_null=True)
+    build_result = serializers.JSONField(allow_null=True)
+    created_at = Time(required=True)
+
+
+class MessageQuery(TimeQuery):
+    conversation = Text()
+    role = Text()
+    last = Count(1, limits.PAGE, help_text="Only this many of the latest by time, oldest first, in one page.")
+
+
+class Messages(Deletable, Collection):
+    """History. It is not reviewed, and is returned only when asked for."""
+
+    queryset = Message.objects.none()
+    serializer_class = MessageSerializer
+    input_class = MessageInputSerializer
+    query_class = MessageQuery
+
+    def rows(self) -> QuerySet[Message]:
+        return Message.objects.filter(project=self.actor.project).select_related("conversation").defer("vector")
+
+    def narrow(self, rows: QuerySet[Any], last: int = 0, **filters: Any) -> QuerySet[Any]:
+        if "conversation" in filters:
+            filters["conversation"] = self.actor.project.conversations.filter(name=filters["conversation"]).first() or 0
+        return rows.filter(**filters)
+
+    def page(self, rows: QuerySet[Any]) -> Response:
+        if "last" not in self.query:
+            return super().page(rows)
+        if clash := self.query.keys() & ListQuery._declared_fields:
+            raise Invalid("This does not go with `last`.", field=min(clash))
+        return Response({"results": self.present(last_messages(rows, self.query["last"])), "next": None})
+
+    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        return self.present(add_messages(actor=self.actor, items=items)), bool(items)
+
+
+class TurnSerializer(Written):
+    id = serializers.IntegerField(help_text="Of its first message.")
+    conversation = serializers.CharField(source="first.conversation.name")
+    user = serializers.CharField()
+    assistant = serializers.CharField()
+    build_result = serializers.JSONField(allow_null=True)
+    created_at = Time(source="first.created_at", required=True)
+
+
+class TurnQuery(Query):
+    conversation = Text(required=True)
+    context_window = Count(1, default=DEFAULT_WINDOW, help_text="3 turns up to 32k tokens, 10 up to 128k, else 20.")
+
+
+class Turns(Batches, Listing):
+    """Messages as user and assistant pairs."""
+
+    queryset = Message.objects.none()
+    serializer_class = TurnSerializer
+    input_class = TurnInputSerializer
+    query_class = TurnQuery
+
+    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        return self.present(add_turns(actor=self.actor, items=items)), bool(items)
+
+    def list(self, request: Request, **kwargs: Any) -> Response:
+        """The recent turns that suit a model's window, oldest first."""
+        conversation = self.actor.project.conversations.filter(name=self.query["conversation"]).first()
+        messages = recent_messages(conversation, turns_for(self.query["context_window"])) if conversation else []
+        return Response({"results": self.present(as_turns(messages)), "next": None})
+
+
+class BuildSerializer(Written, serializers.ModelSerializer[Build]):
+    outcome = serializers.ChoiceField(Build.OUTCOMES)
+    summary = serializers.CharField()
+
+    class Meta:
+        model = Build
+        exclude = ["project"]
+
+
+class BuildQuery(TimeQuery):
+    model = Text()
+
+
+class Builds(Deletable, Collection):
+    """How builds went."""
+
+    queryset = Build.objects.none()
+    serializer_class = BuildSerializer
+    input_class = BuildInputSerializer
+    query_class = BuildQuery
+
+    def rows(self) -> QuerySet[Build]:
+        return self.actor.project.builds.all()
+
+    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        return self.present(add_builds(actor=self.actor, items=items)), bool(items)

@@ -1,0 +1,91 @@
+"""Workflow nodes, and where a workflow resumes."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory_site.lib import limits
+from memory_site.lib.api.paging import DEFAULT_SIZE, ListQuery, page_response
+from memory_site.lib.api.serializers import Bytes, Choice, Count, Query, Text, Time, Written
+from projects.actions.workflows import store_nodes
+from projects.api.base import Collection, Listing
+from projects.api.history import Deletable
+from projects.inputs import NodeInputSerializer
+from projects.models import NodeStatus, WorkflowNode
+from projects.workflows import Workflow, page_of_workflows
+
+
+class NodeSerializer(Written, serializers.ModelSerializer[WorkflowNode]):
+    dependencies = serializers.ListField(child=serializers.CharField())
+    result_base64 = Bytes(source="result_bytes", allow_null=True)
+
+    class Meta:
+        model = WorkflowNode
+        exclude = ["project", "result_bytes"]
+
+
+class NodeQuery(ListQuery):
+    workflow = Text()
+    node = Text()
+    status = Choice(NodeStatus.values)
+
+
+class Nodes(Deletable, Collection):
+    """Posting upserts on `workflow` and `node`; fields left out are kept."""
+
+    queryset = WorkflowNode.objects.none()
+    serializer_class = NodeSerializer
+    input_class = NodeInputSerializer
+    query_class = NodeQuery
+
+    def rows(self) -> QuerySet[WorkflowNode]:
+        return self.actor.project.workflow_nodes.all()
+
+    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        return self.upserted(store_nodes(actor=self.actor, items=items))
+
+
+class WorkflowSerializer(serializers.Serializer[Any]):
+    workflow = serializers.CharField()
+    nodes = serializers.IntegerField()
+    pending = serializers.IntegerField()
+    running = serializers.IntegerField()
+    completed = serializers.IntegerField()
+    failed = serializers.IntegerField()
+    updated_at = Time(source="changed_at", required=True)
+
+
+class WorkflowQuery(Query):
+    limit = Count(1, limits.PAGE, default=DEFAULT_SIZE)
+    cursor = Text()
+
+
+class ResumeQuery(Query):
+    workflow = Text(required=True)
+
+
+class ResumeSerializer(serializers.Serializer[Workflow]):
+    workflow = serializers.CharField(source="name")
+    nodes = serializers.ListField(source="to_run", child=serializers.CharField(), help_text="In a runnable order.")
+    missing = serializers.ListField(child=serializers.CharField(), help_text="Dependencies that were never stored.")
+    counts = serializers.DictField(child=serializers.IntegerField())
+
+
+class Workflows(Listing):
+    queryset = WorkflowNode.objects.none()
+    serializer_class = WorkflowSerializer
+    query_class = WorkflowQuery
+
+    def list(self, request: Request, **kwargs: Any) -> Response:
+        """Workflows by name, with their nodes counted by status."""
+        rows, cursor = page_of_workflows(self.actor.project, self.query.get("cursor"), self.query["limit"])
+        return page_response(request, self.present(rows), cursor)
+
+    @action(["GET"], detail=False, query_class=ResumeQuery, serializer_class=ResumeSerializer)
+    def resume(self, request: Request, **kwargs: Any) -> Response:
+        """The nodes that have not completed, and all that depend on them."""
+        return self.answer(Workflow.load(self.actor.project, self.query["workflow"]))

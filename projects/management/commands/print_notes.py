@@ -1,0 +1,11 @@
+from typing import Any
+
+from projects.commands import ProjectCommand, operator_of
+from projects.markdown import notes_as_markdown
+
+
+class Command(ProjectCommand):
+    help = "Print a project's approved notes as Markdown."
+
+    def handle(self, *, slug: str, **options: Any) -> None:
+        self.stdout.write(notes_as_markdown(operator_of(slug).project))

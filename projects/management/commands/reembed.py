@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from rich.console import Console
+from rich.progress import Progress
+
+from memory_site.lib.commands import SiteCommand
+from projects.search.vectors import fill_all_vectors, model, rows_lacking_vectors
+
+
+class Command(SiteCommand):
+    help = "Embed whatever the current model has not. It can be stopped and run again."
+
+    def handle(self, **options: Any) -> None:
+        if model(patient=True) is None:
+            raise CommandError(f"Cannot load the model {settings.EMBEDDING_MODEL}.")
+        total = sum(rows.count() for rows in rows_lacking_vectors())
+        with Progress(console=Console(stderr=True)) as progress:
+            task = progress.add_task("Embedding", total=total)
+            for count in fill_all_vectors():
+                progress.advance(task, count)
+        self.stdout.write(f"Embedded {total:,} rows with {settings.EMBEDDING_MODEL}.")

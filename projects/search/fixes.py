@@ -1,0 +1,43 @@
+"""Finds the fix for an error, or none: a wrong fix costs more than no fix."""
+
+from collections.abc import Sequence
+
+from memory_site.lib.search.cache import opened
+from memory_site.lib.search.corpus import best
+from projects.errors.compare import Error, confidence
+from projects.models import Memory, MemoryStatus, Project
+from projects.models.memory import track_record
+from projects.search.query import Hit, reread
+from projects.search.shelves import STATUSES, PendingErrors, ServedErrors, eligible, sources
+
+CANDIDATES = 25
+TRACK_RECORD = 0.1
+
+
+def match_fix(project: Project, error: Error) -> Hit | None:
+    """Its score is the confidence that the errors share a cause. What has worked wins a close call."""
+    found = [hit for source, statuses in sources(project) for hit in _candidates(ServedErrors(source), error, statuses)]
+    hits = _same_cause(reread(found, Memory.objects.served(project).defer("vector")), error)
+    return max(hits, key=_preference, default=None)
+
+
+def count_fixes_awaiting_review(project: Project, error: Error) -> int:
+    pending = Memory.objects.filter(project=project, status=MemoryStatus.PENDING).only("error")
+    return len(_same_cause(reread(_candidates(PendingErrors(project), error, STATUSES), pending), error))
+
+
+def _candidates(shelf: ServedErrors, error: Error, statuses: Sequence[str]) -> list[Hit]:
+    with opened(shelf) as corpus:
+        scores = corpus.match(list(dict.fromkeys(error.words))).totals() * (1 + TRACK_RECORD * corpus["record"])
+        slots = best(scores * eligible(corpus, statuses=statuses), CANDIDATES)
+        return [Hit(pk, 0) for pk in corpus["id"][slots].tolist()]
+
+
+def _same_cause(hits: list[Hit], error: Error) -> list[Hit]:
+    for hit in hits:
+        hit.score = round(confidence(error, Error(hit.row.error)), 3)
+    return [hit for hit in hits if hit.score]
+
+
+def _preference(hit: Hit) -> tuple[float, bool, int]:
+    return hit.score + TRACK_RECORD * track_record(hit.row.worked, hit.row.failed), hit.row.reviewed, hit.id

@@ -1,0 +1,156 @@
+"""Ranks messages. What answers a question is often beside the message that matches it.
+
+The weights are rounded coefficients of a listwise logistic fit; docs/benchmarks.md has the method.
+"""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from memory_site.lib.search.cache import opened
+from memory_site.lib.search.corpus import Corpus, Entry, best
+from memory_site.lib.search.words import words_of
+from memory_site.lib.text import fold
+from projects.models import Message, Project
+from projects.search.periods import periods_in
+from projects.search.query import UNRELATED, Hit, Question, reread, top_hits
+from projects.search.shelves import ProjectShelf
+from projects.search.vectors import usable
+
+SEEDS = 150
+SITTING_GAP = 3_600  # a longer silence, in seconds, starts a new sitting
+DAY = 86_400
+SCALE = 1 / 16  # brings scores into the range of memory's, so the two can share a list
+
+ASKS, ENDS_ASKING, PERSONAL, DATED = 1, 2, 4, 8
+_PERSONAL = frozenset({"i", "me", "my", "we", "our"})
+_DATED = frozenset(
+    {"yesterday", "today", "tonight", "tomorrow", "ago", "last", "next", "recently", "just", "since", "weekend"}
+    | {"week", "month", "year", "years", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+)
+_ASKS_WHEN = re.compile(r"\W*(?:when|how long|(?:in |on )?(?:what|which) (?:year|month|day|date))\b", re.IGNORECASE)
+_NAME = re.compile(r"\b(\w+)(?:['’]s\b)?")
+_NOT_NAMES = frozenset({"", "user", "assistant", "system", "tool", "agent", "the", "a"})
+
+
+class Messages(ProjectShelf):
+    traits = {"conversation": "i8", "time": "f8", "speaker": "u4", "length": "f4", "signs": "u1"}
+
+    def changes(self, since: int) -> Iterator[Entry]:
+        rows = Message.objects.filter(project=self.project, version__gt=since)
+        columns = ["id", "conversation", "created_at", "speaker", "content", "vector", "vector_model"]
+        for pk, conversation, created_at, speaker, content, vector, model in rows.values_list(*columns).iterator():
+            traits = (conversation, created_at.timestamp(), _name_code(speaker), len(content), _signs(content))
+            yield Entry(pk, words_of(content), usable(vector, model), traits)
+
+
+def _signs(content: str) -> int:
+    words = set(re.findall(r"[a-z]+", content[:2_000].lower()))
+    asks = ASKS * ("?" in content) + ENDS_ASKING * content.rstrip().endswith("?")
+    return asks + PERSONAL * (not words.isdisjoint(_PERSONAL)) + DATED * (not words.isdisjoint(_DATED))
+
+
+def _name_code(speaker: str) -> int:
+    name = next(iter(re.findall(r"\w+", fold(speaker))), "")
+    return 0 if name in _NOT_NAMES else zlib.crc32(name.encode())
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The messages in the order they were said, split into sittings."""
+
+    slots: Any
+    place: Any  # of each slot in `slots`
+    sitting: Any  # of each place
+    speakers: set[int]
+    years: range
+
+    def around(self, slots: Any, offsets: list[int]) -> tuple[Any, Any]:
+        """For each offset, the slots that many turns away, and whether they are in the same sitting."""
+        wanted = self.place[slots] + np.array(offsets)[:, None]
+        places = wanted.clip(0, len(self.slots) - 1)
+        return self.slots[places], (places == wanted) & (self.sitting[places] == self.sitting[self.place[slots]])
+
+
+def _lay_out(corpus: Corpus) -> Layout:
+    slots = np.flatnonzero(corpus["alive"])
+    slots = slots[np.lexsort([corpus[name][slots] for name in ("id", "conversation")])]
+    place = np.zeros(len(corpus), np.intp)
+    place[slots] = np.arange(len(slots))
+    times = corpus["time"][slots]
+    breaks = (np.diff(corpus["conversation"][slots]) != 0) | (np.abs(np.diff(times)) > SITTING_GAP)
+    first, last = (1970 + int(moment // (365.2425 * DAY)) for moment in (times.min(), times.max()))
+    speakers = set(np.unique(corpus["speaker"]).tolist()) - {0}
+    return Layout(slots, place, np.r_[0, breaks.cumsum()], speakers, range(max(first, last - 20) - 1, last + 2))
+
+
+def search_messages(project: Project, question: Question, limit: int, conversation: str | None = None) -> list[Hit]:
+    within = conversation and project.conversations.filter(name=conversation).values_list("id", flat=True).first()
+    with opened(Messages(project)) as corpus:
+        allowed = corpus["alive"] & (corpus["conversation"] == within) if conversation else corpus["alive"]
+        hits = _rank(corpus, question, allowed, limit) if allowed.any() else []
+    return reread(hits, Message.objects.filter(project=project).select_related("conversation").defer("vector"))
+
+
+def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[Hit]:
+    layout = corpus.derived(_lay_out)
+    topic, speakers = _without_speakers(question, layout.speakers)
+    cosine, match = corpus.similarity(topic.vector), corpus.match(topic.words)
+    sample = cosine[:: len(cosine) // 2_000 + 1]
+    meaning = (cosine - sample.mean()) / max(sample.std(), 0.05)
+    words = match.totals()
+    own = 0.45 * meaning + words * (1.5 / max(words.max(), 1e-6))
+    # A question about two people is as likely to be answered by either.
+    spoke = np.float32(2.3) * (corpus["speaker"] == speakers.pop()) if len(speakers) == 1 else np.zeros_like(own)
+    dated = _date_match(corpus, periods_in(question.text, layout.years))
+    seeds = best(np.where(allowed, own + spoke + dated, -np.inf), max(SEEDS, limit), floor=-np.inf)
+
+    beside, same = layout.around(seeds, [0, 1, 2, -1])
+    slots = np.unique(beside[same])
+    near, same = layout.around(slots, [-1, -2, 0, 1, 2, 3, -3, -4])
+    by_word = match.by_word(near) * same
+    in_window = by_word[:, :4].max(axis=1).sum(axis=0) + by_word.max(axis=1).sum(axis=0)
+    prompted = same[0] & (corpus["signs"][near[0]] & ASKS > 0)
+    sittings, sitting = np.unique(layout.sitting[layout.place[slots]], return_inverse=True)
+    best_in_sitting = np.zeros(len(sittings), np.float32)
+    np.maximum.at(best_in_sitting, sitting, meaning[slots])
+    signs = corpus["signs"][slots]
+    parts = {
+        "meaning": 0.45 * meaning[slots],
+        "words": own[slots] - 0.45 * meaning[slots],
+        "nearby words": 2 * in_window,
+        "nearby meaning": 0.4 * best_in_sitting[sitting] + 0.15 * meaning[near[1]] * same[1],
+        "answers a question": prompted * (0.2 * meaning[near[0]] + 0.5 * words[near[0]]),
+        "speaker": spoke[slots],
+        "date": dated[slots] + (2.2 if _ASKS_WHEN.match(question.text) else 0.4) * (signs & DATED > 0),
+        "substance": 0.7 * np.log(corpus["length"][slots].clip(20, 400) / 100)
+        + 0.4 * (signs & PERSONAL > 0)
+        - 0.6 * (signs & ENDS_ASKING > 0),
+    }
+    related = (in_window > 0) | (cosine[slots] > UNRELATED) | (dated[slots] > 0) | (spoke[slots] > 0)
+    return top_hits(corpus["id"][slots], {name: part * SCALE for name, part in parts.items()}, related, limit)
+
+
+def _without_speakers(question: Question, known: set[int]) -> tuple[Question, set[int]]:
+    """In a message, a name usually addresses the other person. So match it to the speaker, not the text."""
+    named = {code for name in _NAME.findall(question.text) if (code := _name_code(name)) in known} if known else set()
+    if not named:
+        return question, named
+    topic = Question(
+        " ".join(_NAME.sub(lambda name: name[0] * (_name_code(name[1]) not in named), question.text).split())
+    )
+    return topic if topic.words else question, named
+
+
+def _date_match(corpus: Corpus, periods: list[tuple[int, int]]) -> Any:
+    """People tell of an event for about a week afterwards."""
+    scores, times = np.zeros(len(corpus), np.float32), corpus["time"]
+    for first, last in periods:
+        scores[(times >= (first - 1) * DAY) & (times < (last + 9) * DAY)] = 2.5
+    for day in (first for first, last in periods if first == last):
+        scores[(times >= day * DAY) & (times < (day + 2) * DAY)] = 4
+    return scores

@@ -1,0 +1,103 @@
+"""Which of a project's rows are searched together, and what the index keeps of each."""
+
+import math
+import time
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+from numpy.typing import NDArray
+
+from memory_site.lib.search.corpus import Corpus, Entry
+from memory_site.lib.search.words import words_of
+from projects.errors.compare import Error
+from projects.models import Kind, Memory, MemoryStatus, Project
+from projects.models.memory import IDENTITY, as_text, served_statuses, track_record
+from projects.search.vectors import usable
+
+KINDS = Kind.values
+STATUSES = MemoryStatus.values
+_TEXT_COLUMNS = sorted({name for names in IDENTITY.values() for name in names})
+
+
+@dataclass(frozen=True)
+class ProjectShelf:
+    project: Project
+
+    @property
+    def key(self) -> Hashable:
+        return (type(self).__name__, self.project.pk, self.project.chain_id, settings.EMBEDDING_MODEL)
+
+    @property
+    def version(self) -> int:
+        return self.project.version
+
+    @property
+    def epoch(self) -> int:
+        return self.project.epoch
+
+
+class Served(ProjectShelf):
+    traits = {"kind": "i1", "status": "i1", "expires": "f8", "record": "f4"}
+    kinds = KINDS
+
+    @property
+    def statuses(self) -> list[str]:
+        return served_statuses(self.project)
+
+    def changes(self, since: int) -> Iterator[Entry]:
+        statuses = self.statuses
+        rows = Memory.objects.filter(project=self.project, version__gt=since)
+        if since < 0:
+            rows = rows.filter(kind__in=self.kinds, status__in=statuses)
+        columns = ["id", "kind", "status", "expires_at", "worked", "failed", "vector", "vector_model", *_TEXT_COLUMNS]
+        for row in rows.values(*columns).iterator():
+            if row["status"] in statuses and row["kind"] in self.kinds:
+                expires = row["expires_at"].timestamp() if row["expires_at"] else math.inf
+                record = track_record(row["worked"], row["failed"])
+                traits = (KINDS.index(row["kind"]), STATUSES.index(row["status"]), expires, record)
+                yield Entry(row["id"], *self.describe(row), traits)
+            else:
+                yield Entry(row["id"], None)
+
+    def describe(self, row: Any) -> tuple[list[str], bytes | None]:
+        return words_of(as_text(row["kind"], row)), usable(row["vector"], row["vector_model"])
+
+
+class HeldBack(Served):
+    """Kept apart, so that unapproved text cannot sway the ranking of what is served."""
+
+    @property
+    def statuses(self) -> list[str]:
+        return [status for status in STATUSES if status not in served_statuses(self.project)]
+
+
+class ServedErrors(Served):
+    kinds = [Kind.FIX]
+
+    def describe(self, row: Any) -> tuple[list[str], bytes | None]:
+        return Error(row["error"]).words, None
+
+
+class PendingErrors(ServedErrors):
+    @property
+    def statuses(self) -> list[str]:
+        return [] if MemoryStatus.PENDING in served_statuses(self.project) else [MemoryStatus.PENDING]
+
+
+def eligible(corpus: Corpus, kinds: Sequence[str] = KINDS, statuses: Sequence[str] = STATUSES) -> NDArray[np.bool_]:
+    """The slots of memories that are current, and of the given kinds and statuses."""
+    mask = corpus["alive"] & (corpus["expires"] > time.time())
+    for column, every, wanted in [("kind", KINDS, kinds), ("status", STATUSES, statuses)]:
+        for number, name in enumerate(every):
+            if name not in wanted:
+                mask &= corpus[column] != number
+    return mask
+
+
+def sources(project: Project) -> list[tuple[Project, Sequence[str]]]:
+    """Where a project's knowledge comes from. Of a shared project it reads only what is approved."""
+    own: list[tuple[Project, Sequence[str]]] = [(project, STATUSES)]
+    return [*own, (project.shared, [MemoryStatus.APPROVED])] if project.shared else own

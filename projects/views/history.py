@@ -1,0 +1,79 @@
+"""Conversations and builds."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from memory_site.lib import limits
+from memory_site.lib.api.paging import page_of
+from memory_site.lib.api.serializers import Id, Query, Text
+from memory_site.lib.forms import page_query
+from projects.actions.history import delete_history
+from projects.actor import Actor
+from projects.history import around, last_messages
+from projects.search.messages import search_messages
+from projects.search.query import Question
+from projects.views.access import project_page
+
+MOST_RESULTS = 30
+SHOWN = 60
+
+
+class Browse(Query):
+    q = Text(limits.QUERY)
+    conversation = Text()
+    cursor = Id()
+
+
+class Reading(Query):
+    at = Id()
+
+
+@project_page
+def conversations(request: HttpRequest, actor: Actor) -> HttpResponse:
+    query = page_query(request, Browse)
+    context: dict[str, Any] = {"query": query, "searching": query.get("q", "").strip()}
+    if context["searching"]:
+        context["hits"] = search_messages(actor.project, Question(query["q"]), MOST_RESULTS, query.get("conversation"))
+    else:
+        rows = actor.project.conversations.all()
+        context["conversations"], context["cursor"] = page_of(rows, cursor=query.get("cursor"), order="newest")
+    return render(request, "history/conversations.html", context)
+
+
+@project_page
+def transcript(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    """The end of a conversation, or the part around one message."""
+    conversation = get_object_or_404(actor.project.conversations, pk=pk)
+    if at := page_query(request, Reading).get("at"):
+        shown = around(
+            conversation, get_object_or_404(conversation.messages, pk=at), before=SHOWN // 2, after=SHOWN // 2
+        )
+    else:
+        shown = last_messages(conversation.messages, SHOWN)
+    context = {
+        "conversation": conversation,
+        "shown": shown,
+        "at": at,
+        "has_earlier": shown and around(conversation, shown[0], before=1, after=0),
+        "has_later": shown and around(conversation, shown[-1], before=0, after=2)[1:],
+    }
+    return render(request, "history/transcript.html", context)
+
+
+@project_page
+@require_POST
+def delete_conversation(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    get_object_or_404(actor.project.conversations, pk=pk)
+    delete_history(actor=actor, rows=actor.project.conversations.filter(pk=pk))
+    messages.success(request, "Deleted the conversation.")
+    return redirect("conversations", actor.project.slug)
+
+
+@project_page
+def builds(request: HttpRequest, actor: Actor) -> HttpResponse:
+    rows, cursor = page_of(actor.project.builds.all(), cursor=page_query(request, Browse).get("cursor"), order="newest")
+    return render(request, "history/builds.html", {"builds": rows, "cursor": cursor})

@@ -1,0 +1,51 @@
+import pytest
+
+from projects.actions.projects import create_project
+from tests.cast import Agent, Person
+
+
+@pytest.fixture
+def team(owner):
+    """The owner's other project, which this one reads."""
+    team = Person(create_project(slug="team"), "olga", "owner")
+    owner.patch("", {"shared": "team"})
+    return team
+
+
+def test_approved_shared_memory_is_recalled_and_marked(team, agent, viewer):
+    note = team.note("Indent with tabs.", pinned=True)
+    team.post("fixes/", {"error": "KeyError: 'a'", "original_code": "", "fixed_code": "b"})
+    assert [hit["shared"] for hit in agent.get("search/", q="indent", kind="note")["results"]] == [True]
+    assert f"[note {note['id']} pattern shared]" in agent.context()
+    assert agent.post("fixes/match/", {"error": "KeyError: 'a'"})["match"]["shared"]
+    assert agent.list("notes/") == []
+    assert agent.list("notes/", shared="true") == [agent.get(f"notes/{note['id']}/")]
+    assert "Indent with tabs." in viewer.page(f"memory/{note['id']}/")
+    team.post(f"notes/{note['id']}/revoke/")
+    assert agent.found("indent", kind="note") == []
+
+
+def test_nothing_else_of_the_shared_project_is_reached(team, owner, agent):
+    Person(create_project(slug="further"), "olga", "owner").note("Tabs, further away.")
+    team.patch("", {"review_policy": "optional", "shared": "further"})
+    unreviewed = Agent(team.project, "forge").note("Tabs, unreviewed.")
+    team.post("messages/", {"conversation": "c", "role": "user", "content": "Tabs, said."})
+    assert agent.found("tabs", kind="note,message") == []
+    assert agent.context(query="tabs", history=True) == ""
+    agent.get(f"notes/{unreviewed['id']}/", expect=404)
+    path = f"notes/{team.note('Theirs.')['id']}/"
+    owner.patch(path, {"text": "Mine."}, expect=404)
+    owner.delete(path, expect=404)
+
+
+def test_sharing_takes_the_owner_of_both(owner, outsider):
+    Person(outsider.project, "olga", "reviewer")
+    for slug in ["elsewhere", "fleet", "missing"]:
+        owner.patch("", {"shared": slug}, expect=400)
+
+
+def test_the_shared_projects_owner_can_end_it(team, agent):
+    team.note("Indent with tabs.")
+    assert "Stop sharing" in team.page("settings/")
+    team.send("settings/unshare/", {"reader": "fleet"})
+    assert agent.found("indent") == []
