@@ -1,5 +1,6 @@
 """What a worker process loads."""
 
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -10,3 +11,7 @@ application = get_wsgi_application()
 from projects.search.vectors import keep_vectors_filled  # noqa: E402 (needs Django set up)
 
 keep_vectors_filled()
+
+# With the defaults, a batch of 1,000 rows has the collector rescan all of Django several times.
+gc.freeze()
+gc.set_threshold(50_000)

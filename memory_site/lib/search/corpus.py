@@ -108,12 +108,17 @@ class Corpus:
 
 def best(scores: NDArray[Any], limit: int, floor: float = 0) -> Slots:
     """The places of the highest scores above the floor, best first; of equals, the later one."""
-    # A sample's best scores bound the real ones from below, which spares sorting most of a large array.
-    sample = scores[:: 8 if len(scores) > 64 * limit else 1]
-    if len(sample) > limit:
-        floor = max(floor, np.nextafter(np.partition(sample, -limit)[-limit], -np.inf, dtype=scores.dtype))
-    places = np.flatnonzero(scores > floor)[::-1]
+    # A sample's best scores bound the real ones from below, which spares partitioning a large array.
+    places = np.flatnonzero(scores > _floor(scores[::8], limit, floor))[::-1]
+    places = places[scores[places] > _floor(scores[places], limit, floor)]
     return places[np.argsort(-scores[places], kind="stable")[:limit]]
+
+
+def _floor(scores: NDArray[Any], limit: int, floor: float) -> float:
+    """Just under the lowest of the best scores."""
+    if len(scores) <= limit:
+        return floor
+    return max(floor, np.nextafter(np.partition(scores, -limit)[-limit], scores.dtype.type(-np.inf)))
 
 
 def _scales(matrix: NDArray[np.int8]) -> Scores:
