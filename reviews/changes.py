@@ -6,9 +6,9 @@ from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
-from memory_site.lib.database import save_all
 from memory_site.lib.digests import canonical, new_salt, sha256
 from memory_site.lib.errors import Conflict, NotFound
+from memory_site.lib.rows import save_all
 from memory_site.lib.text import fold, headline
 from projects.actor import Actor
 from projects.models import Memory, Project

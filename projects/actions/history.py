@@ -6,7 +6,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from memory_site.lib.database import purge_deleted_pages, save_all
+from memory_site.lib.database import purge_deleted_pages
+from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from projects.gate import gate
 from projects.history import Turn

@@ -1,21 +1,33 @@
 from typing import Any
 
+from django.contrib.auth.models import User
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from memory_site.lib.digests import sha256
+from memory_site.lib.rows import select
 from projects.actor import Actor
-from projects.models import Key
+from projects.models import Key, Member, Project
+
+_BY_DIGEST = """
+    FROM projects_key
+    JOIN projects_project ON projects_project.id = projects_key.project_id
+    LEFT JOIN projects_member ON projects_member.id = projects_key.member_id
+    LEFT JOIN auth_user ON auth_user.id = projects_member.user_id
+    WHERE projects_key.digest = %s
+"""
 
 
 def actor_for(secret: str) -> Actor:
     # A key has 192 random bits, so a fast hash is as safe as a slow one.
-    try:
-        key = Key.objects.select_related("project", "member__user").get(digest=sha256(secret))
-    except Key.DoesNotExist:
-        raise AuthenticationFailed("This key is not known here.") from None
+    found = select([Key, Project, Member, User], _BY_DIGEST, [sha256(secret)])
+    if not found:
+        raise AuthenticationFailed("This key is not known here.")
+    key, key.project, member, user = found[0]
+    if member:
+        key.member, member.user = member, user
     if key.status != "active":
         raise AuthenticationFailed(f"This key is {key.status}.")
     if key.member and not key.member.user.is_active:

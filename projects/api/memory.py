@@ -30,7 +30,6 @@ from projects.models import Category, Kind, Memory
 from projects.models.memory import STATES, MemoryQuerySet
 from projects.reading import linked_ids, shared_memories, visible_memories
 from projects.search.fixes import count_fixes_awaiting_review, match_fix
-from projects.search.query import Hit, reread
 from projects.search.similar import repeated_by
 
 MOST_COMPARED = 100  # a larger batch is a load rather than an agent's thought, and gets no `similar`
@@ -158,8 +157,8 @@ class Memories(Collection):
         hits = repeated_by(self.actor.project, memory)
         if not hits:
             return []
-        readable = reread([Hit(hit.id, 0) for hit in hits], visible_memories(self.actor) | shared_memories(self.actor))
-        texts = {hit.id: hit.row.full_text for hit in readable}
+        readable = visible_memories(self.actor) | shared_memories(self.actor)
+        texts = {row.pk: row.full_text for row in readable.filter(pk__in=[hit.id for hit in hits])}
         reviews = gate().reviews(self.actor, [hit.row for hit in hits])
         return [
             {"id": hit.id, "status": hit.row.state, "similarity": hit.score}

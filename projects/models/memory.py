@@ -195,9 +195,20 @@ class Memory(Searchable):
             setattr(self, name, _PARSERS[name](value) if value and name in _PARSERS else value)
 
     @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+    def is_served_in(self, project: Project) -> bool:
+        """`MemoryQuerySet.served` for one row."""
+        trusted: dict[Any, list[str]] = {
+            project.shared_id: [MemoryStatus.APPROVED],
+            project.pk: served_statuses(project),
+        }
+        return self.status in trusted.get(self.project_id, []) and not self.has_expired
+
+    @property
     def state(self) -> str:
-        lapsed = self.expires_at is not None and self.expires_at <= timezone.now()
-        return EXPIRED if lapsed and self.status == MemoryStatus.APPROVED else self.status
+        return EXPIRED if self.has_expired and self.status == MemoryStatus.APPROVED else self.status
 
     @property
     def reviewed(self) -> bool:

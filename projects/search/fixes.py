@@ -7,7 +7,7 @@ from memory_site.lib.search.corpus import best
 from projects.errors.compare import Error, confidence
 from projects.models import Memory, MemoryStatus, Project
 from projects.models.memory import track_record
-from projects.search.query import Hit, reread
+from projects.search.query import Hit, reread, served
 from projects.search.shelves import STATUSES, PendingErrors, ServedErrors, eligible, sources
 
 CANDIDATES = 25
@@ -17,13 +17,13 @@ TRACK_RECORD = 0.1
 def match_fix(project: Project, error: Error) -> Hit | None:
     """Its score is the confidence that the errors share a cause. What has worked wins a close call."""
     found = [hit for source, statuses in sources(project) for hit in _candidates(ServedErrors(source), error, statuses)]
-    hits = _same_cause(reread(found, Memory.objects.served(project).defer("vector")), error)
+    hits = _same_cause(served(found, project), error)
     return max(hits, key=_preference, default=None)
 
 
 def count_fixes_awaiting_review(project: Project, error: Error) -> int:
-    pending = Memory.objects.filter(project=project, status=MemoryStatus.PENDING).only("error")
-    return len(_same_cause(reread(_candidates(PendingErrors(project), error, STATUSES), pending), error))
+    found = _candidates(PendingErrors(project), error, STATUSES)
+    return len(_same_cause(reread(found, Memory, lambda fix: fix.status == MemoryStatus.PENDING), error))
 
 
 def _candidates(shelf: ServedErrors, error: Error, statuses: Sequence[str]) -> list[Hit]:

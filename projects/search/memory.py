@@ -5,22 +5,25 @@ from typing import Any
 
 import numpy as np
 
+from memory_site.lib.render.code import LANGUAGES
 from memory_site.lib.search.cache import opened
 from memory_site.lib.search.corpus import Corpus, best
-from projects.models import Kind, Memory, MemoryStatus, Project
-from projects.search.query import UNRELATED, Hit, Question, merged, reread, top_hits
-from projects.search.shelves import KINDS, HeldBack, Served, eligible, sources
+from memory_site.lib.search.words import words_of
+from projects.models import Kind, MemoryStatus, Project
+from projects.search.query import UNRELATED, Hit, Question, merged, served, top_hits
+from projects.search.shelves import KINDS, HeldBack, Served, eligible, in_lead, sources
 
 CANDIDATES = 100
 # People describe code in words that it does not contain, so rare words count for little there...
 RARE_WORDS = 0.3
 RARE_WORDS_IN_CODE = 0.0
-SHARED_WORDS = 0.1
+SHARED_WORDS = 0.12
 # ...unless the query is just a word or two, or names an identifier.
 TERSE = 2
 IDENTIFIER = 0.5
 CROWDING, CROWD = 0.3, 5
 TRACK_RECORD = 0.1
+_SETTING = frozenset(words_of("using " + " ".join(LANGUAGES)))  # "… using Python" says little about which code
 MATCH = 0.35  # what counts as a match when nothing is being ranked
 
 
@@ -29,7 +32,7 @@ def search_memory(project: Project, question: Question, kinds: Sequence[str], li
     for source, statuses in sources(project):
         with opened(Served(source)) as corpus:
             hits += _rank(corpus, question, eligible(corpus, kinds, statuses), limit) if len(corpus) else []
-    return reread(merged(hits, limit), Memory.objects.served(project).defer("vector"))
+    return served(merged(hits, limit), project)
 
 
 def count_awaiting_review(project: Project, question: Question, kinds: Sequence[str]) -> int:
@@ -50,7 +53,10 @@ def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[
     if question.identifiers:
         first_pass += named.totals()
     slots = best(first_pass * allowed, max(CANDIDATES, limit))
-    shared = match.coverage(slots)
+    topic = [word for word in question.words if word not in _SETTING] or question.words
+    shared = (match if topic == question.words else corpus.match(topic)).coverage(slots)
+    if (code := _is_code(corpus["kind"][slots])).any():
+        shared[code] = (shared[code] + 3 * corpus.match(in_lead(topic)).coverage(slots[code])) / 4
     parts = {
         "meaning": meaning[slots],
         "words": rare[slots] + SHARED_WORDS * shared,
@@ -58,7 +64,7 @@ def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[
         "distinctness": _distinctness(corpus, slots),
         "track record": TRACK_RECORD * corpus["record"][slots],
     }
-    return top_hits(corpus["id"][slots], parts, (shared > 0) | (meaning[slots] > UNRELATED), limit)
+    return top_hits(corpus["id"][slots], parts, (shared + rare[slots] > 0) | (meaning[slots] > UNRELATED), limit)
 
 
 def _weight_of_rare_words(corpus: Corpus) -> Any:

@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from memory_site.lib.rows import among, select
 from memory_site.lib.search.cache import opened
 from memory_site.lib.search.corpus import Corpus, Entry, best
 from memory_site.lib.search.words import words_of
 from memory_site.lib.text import fold
-from projects.models import Message, Project
+from projects.models import Conversation, Message, Project
 from projects.search.periods import periods_in
 from projects.search.query import UNRELATED, Hit, Question, reread, top_hits
 from projects.search.shelves import ProjectShelf
@@ -93,7 +94,13 @@ def search_messages(project: Project, question: Question, limit: int, conversati
     with opened(Messages(project)) as corpus:
         allowed = corpus["alive"] & (corpus["conversation"] == within) if conversation else corpus["alive"]
         hits = _rank(corpus, question, allowed, limit) if allowed.any() else []
-    return reread(hits, Message.objects.filter(project=project).select_related("conversation").defer("vector"))
+    hits = reread(hits, Message, lambda message: message.project_id == project.pk)
+    ids = list({hit.row.conversation_id for hit in hits})
+    conversations = select([Conversation], f"FROM projects_conversation WHERE {among('id', ids)}", ids)
+    by_id = {each.pk: each for [each] in conversations}
+    for hit in hits:
+        hit.row.conversation = by_id.get(hit.row.conversation_id)
+    return [hit for hit in hits if hit.row.conversation_id]
 
 
 def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[Hit]:

@@ -1,14 +1,16 @@
 """A question put to the index, and what comes back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from memory_site.lib.rows import among, select
 from memory_site.lib.search.corpus import best
 from memory_site.lib.search.words import identifiers, query_words
+from projects.models import Memory, Project
 from projects.search.vectors import embed_query
 
 UNRELATED = 0.15  # a cosine below this, with no word in common, is noise
@@ -57,9 +59,15 @@ def merged(hits: list[Hit], limit: int) -> list[Hit]:
     return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
 
-def reread(hits: list[Hit], rows: Any) -> list[Hit]:
-    """Keep the hits that the database still offers, so a stale index can leak nothing."""
-    found = {row.pk: row for row in rows.filter(pk__in=[hit.id for hit in hits])} if hits else {}
+def reread(hits: list[Hit], table: Any, allowed: Callable[[Any], bool]) -> list[Hit]:
+    """Keep the hits that the database still has and allows, so a stale index can leak nothing."""
+    ids = [hit.id for hit in hits]
+    rows = select([table], f"FROM {table._meta.db_table} WHERE {among('id', ids)}", ids) if ids else []
+    found = {row.pk: row for [row] in rows if allowed(row)}
     for hit in hits:
         hit.row = found.get(hit.id)
     return [hit for hit in hits if hit.row is not None]
+
+
+def served(hits: list[Hit], project: Project) -> list[Hit]:
+    return reread(hits, Memory, lambda memory: memory.is_served_in(project))

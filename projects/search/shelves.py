@@ -19,6 +19,7 @@ from projects.search.vectors import usable
 
 KINDS = Kind.values
 STATUSES = MemoryStatus.values
+LEAD_CHARS = 200  # of a snippet: its description, name and the start of its docstring say what it is for
 _TEXT_COLUMNS = sorted({name for names in IDENTITY.values() for name in names})
 
 
@@ -63,7 +64,9 @@ class Served(ProjectShelf):
                 yield Entry(row["id"], None)
 
     def describe(self, row: Any) -> tuple[list[str], bytes | None]:
-        return words_of(as_text(row["kind"], row)), usable(row["vector"], row["vector_model"])
+        text = as_text(row["kind"], row)
+        lead = in_lead(words_of(text[:LEAD_CHARS])) if row["kind"] == Kind.SNIPPET else []
+        return words_of(text) + lead, usable(row["vector"], row["vector_model"])
 
 
 class HeldBack(Served):
@@ -85,6 +88,10 @@ class PendingErrors(ServedErrors):
     @property
     def statuses(self) -> list[str]:
         return [] if MemoryStatus.PENDING in served_statuses(self.project) else [MemoryStatus.PENDING]
+
+
+def in_lead(words: list[str]) -> list[str]:
+    return [f"^{word}" for word in words]
 
 
 def eligible(corpus: Corpus, kinds: Sequence[str] = KINDS, statuses: Sequence[str] = STATUSES) -> NDArray[np.bool_]:

@@ -8,7 +8,7 @@ from memory_site.lib.search.cache import opened
 from memory_site.lib.search.corpus import best
 from memory_site.lib.search.words import query_words
 from projects.models import Memory, MemoryStatus, Project
-from projects.search.query import Hit, merged, reread
+from projects.search.query import Hit, merged, reread, served
 from projects.search.shelves import HeldBack, Served, eligible, sources
 from projects.search.vectors import usable
 
@@ -19,9 +19,7 @@ RELATED = 0.5  # close enough to show a reviewer, who may be looking at a replac
 
 def similar_approved(project: Project, memory: Memory) -> list[Hit]:
     shelves = [(Served(source), [MemoryStatus.APPROVED]) for source, _ in sources(project)]
-    return reread(
-        _closest(shelves, memory, RELATED), Memory.objects.served(project).filter(status=MemoryStatus.APPROVED)
-    )
+    return [hit for hit in served(_closest(shelves, memory, RELATED), project) if hit.row.reviewed]
 
 
 def repeated_by(project: Project, memory: Memory) -> list[Hit]:
@@ -29,7 +27,7 @@ def repeated_by(project: Project, memory: Memory) -> list[Hit]:
     shelves = [(Served(source), statuses) for source, statuses in sources(project)]
     held = [status for status in MemoryStatus.values if status != MemoryStatus.SUPERSEDED]
     hits = _closest([*shelves, (HeldBack(project), held)], memory, REPEATS)
-    return reread(hits, Memory.objects.served(project) | Memory.objects.filter(project=project))
+    return reread(hits, Memory, lambda other: other.project_id == project.pk or other.is_served_in(project))
 
 
 def _closest(shelves: Sequence[tuple[Served, Sequence[str]]], memory: Memory, floor: float) -> list[Hit]:

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from memory_site.lib.database import save_all
 from memory_site.lib.digests import canonical, canonical_time, new_salt, sha256
+from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from reviews.models import Chunk, Event, EventDetail, Revision
 

@@ -49,7 +49,7 @@ def run(options, job, stores=STORES, **arguments):
     with postgres(options) as url:
         for store in stores:
             request = json.dumps({"job": job, "store": store, "url": url, "arguments": arguments})
-            command = [python, "-m", "tests.benchmarks.mem0_jobs"]
+            command = [python, "-W", "ignore", "-m", "tests.benchmarks.mem0_jobs"]
             output = subprocess.check_output(command, input=request, text=True, env=os.environ | variables)
             results.append(json.loads(output.splitlines()[-1]))
     return results

@@ -20,8 +20,8 @@ def load(api, path, items, kind):
 
 
 def run(options):
-    notes, queries = texts.notes(SIZES[-1]), texts.queries(300)
-    peers = mem0.run(options, "speed", texts=notes, queries=queries[:100], sizes=SIZES)
+    notes, queries = texts.notes(SIZES[-1]), texts.queries(1_000)
+    peers = mem0.run(options, "speed", texts=notes, queries=queries[:200], sizes=SIZES)
     peer_load = max((peer["load"] for peer in peers), default=None)
     with Site(options.folder / "home") as site:
         site.start()
@@ -81,6 +81,6 @@ def small_projects(site, notes, queries):
     for number in range(len(slugs)):
         call(number, "POST", "notes/", [{"text": text} for text in notes[number * 20 :][:20]])
     for name in ["First search", "Later search"]:
-        time = median_ms(lambda number: call(number, "GET", "search/", q=queries[number % 300]), range(len(slugs)))
+        time = median_ms(lambda number: call(number, "GET", "search/", q=queries[number]), range(len(slugs)))
         report(f"{name} in each of 1,000 projects of 20 notes", time, unit="ms")
     report("A worker's peak memory with all of those loaded", site.peak_megabytes(), unit="MB", target="600 MB")
