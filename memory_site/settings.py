@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "memory_site",
     "projects",
     "reviews",
+    "learners",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -5,16 +5,21 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 
 from memory_site import setup, views
 
-api = [path("", include(urls)) for urls in ["projects.api.urls", "reviews.api.urls", "memory_site.overview.api"]]
+api = [
+    path("", include(urls))
+    for urls in ["projects.api.urls", "reviews.api.urls", "learners.api.urls", "memory_site.overview.api"]
+]
 # Swagger UI styles itself inline. Inline script stays forbidden.
 api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
+    path("readyz", views.readyz, name="readyz"),
     path("setup/<token>/", setup.first_account, name="setup"),
     path("", include("projects.urls")),
     path("", include("reviews.urls")),
     path("p/<slug:slug>/", include("memory_site.overview.views")),
+    path("p/<slug:slug>/learners/", include("learners.urls")),
     path("api/v1/projects/<slug:slug>/", include((api, "api"))),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/v1/docs/", api_docs, name="api-docs"),

@@ -2,18 +2,32 @@
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from memory_site.lib import limits
 from memory_site.lib.errors import Forbidden, Invalid, NotFound, Refusal, TooLarge
 from memory_site.lib.middleware import refusal_response
+from projects.models import Project
+from projects.search.vectors import search_mode
 
 
 @login_not_required
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"status": "ok"})
+
+
+@login_not_required
+@require_safe
+def readyz(request: HttpRequest) -> HttpResponse:
+    """Whether requests can be served. Without the model they can, by keyword."""
+    try:
+        Project.objects.exists()
+    except DatabaseError:
+        return JsonResponse({"status": "the database cannot be reached"}, status=503)
+    return JsonResponse({"status": "ok", "search": search_mode()})
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

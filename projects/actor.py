@@ -16,10 +16,11 @@ class Actor:
     identity: str
     role: str
     key: Key | None = None
+    groups: tuple[str, ...] = ()  # if any, the only groups of learners that they see
 
     @classmethod
     def of_member(cls, member: Member, key: Key | None = None) -> Self:
-        return cls(member.project, f"user:{member.user.username}", member.role, key)
+        return cls(member.project, f"user:{member.user.username}", member.role, key, tuple(member.groups))
 
     @classmethod
     def of_key(cls, key: Key) -> Self:
@@ -46,6 +47,11 @@ class Actor:
     @property
     def name(self) -> str:
         return name_of(self.identity)
+
+    @property
+    def learner(self) -> str:
+        """The one learner that a limited key can reach."""
+        return self.key.learner if self.key else ""
 
     @property
     def is_agent(self) -> bool:

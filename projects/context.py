@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from memory_site.lib.budget import Budget
 from memory_site.lib.prompt import Item, Prompt, fit
 from memory_site.lib.text import clip
-from projects.history import DEFAULT_WINDOW, recent_messages, turns_for
-from projects.models import Conversation, Kind, Memory, Message, Project
+from projects.actor import Actor
+from projects.history import DEFAULT_WINDOW, as_turns, recent_messages, turns_for
+from projects.models import Kind, Memory, Message, Project
+from projects.reading import conversation_named, visible_conversations
 from projects.search.memory import count_awaiting_review, search_memory
 from projects.search.messages import search_messages
 from projects.search.query import Question
@@ -34,17 +36,21 @@ class Context:
 
 
 def build_context(
-    project: Project,
+    actor: Actor,
     *,
     query: str = "",
     conversation: str = "",
+    learner: str = "",
     history: bool = False,
     context_window: int = DEFAULT_WINDOW,
     max_tokens: int | None = None,
     max_chars: int | None = None,
 ) -> Context:
     """Pinned notes, then what is relevant to the query (with none, the newest notes), then history if asked."""
+    project = actor.project
     question = Question(query) if query.strip() else None
+    budget = Budget.of(max_tokens, max_chars, default_tokens=DEFAULT_TOKENS)
+    longest = int(max(80, min(MESSAGE_CHARS, budget.tokens, budget.chars / 3)))
     served = Memory.objects.served(project).defer("vector")
     pinned = [_memory(project, note, {"pinned": 1}) for note in served.filter(pinned=True).order_by("id")[:MOST_NOTES]]
     if question:
@@ -53,24 +59,25 @@ def build_context(
     else:
         notes = served.filter(kind=Kind.NOTE, pinned=False).order_by("-id")[:MOST_NOTES]
         relevant = [_memory(project, note, {}) for note in notes]
-    past = _history(project, conversation, turns_for(context_window)) if conversation or history else []
+    past = _history(actor, conversation, learner, turns_for(context_window), longest) if conversation or history else []
     if history and question:
         shown = {item.source["id"] for item in past if item.section == RECENT}
-        earlier = search_messages(project, question, MOST_EARLIER)
-        past += [_message(EARLIER, hit.row, hit.why) for hit in earlier if hit.id not in shown]
+        earlier = search_messages(actor, question, MOST_EARLIER, learner=learner)
+        past += [_message(EARLIER, hit.row, hit.why, longest) for hit in earlier if hit.id not in shown]
     items = [*pinned, *relevant[:BEFORE_HISTORY], *past, *relevant[BEFORE_HISTORY:]]
-    budget = Budget.of(max_tokens, max_chars, default_tokens=DEFAULT_TOKENS)
     prompt = fit(items, budget, sections=[APPROVED, UNREVIEWED, EARLIER, BUILDS, RECENT])
     return Context(prompt, count_awaiting_review(project, question, KINDS) if question else 0)
 
 
-def _history(project: Project, name: str, turns: int) -> list[Item]:
+def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) -> list[Item]:
     """The named conversation or else the latest, newest first, and then the last builds."""
-    conversations = Conversation.objects.filter(project=project, **{"name": name} if name else {})
-    conversation = conversations.order_by("-version", "-id").first()
+    latest = visible_conversations(actor).filter(learner=learner).order_by("-version", "-id")
+    conversation = conversation_named(actor, name, learner) if name else latest.first()
     messages = recent_messages(conversation, turns) if conversation else []
-    items = [_message(RECENT, message, {}) for message in reversed(messages)]
-    for build in project.builds.order_by("-id")[:MOST_BUILDS]:
+    # A turn's request comes before its replies, so that a long run of tool output cannot push it out.
+    newest_first = [each for turn in reversed(as_turns(messages)) for each in [turn.first, *turn.messages[:0:-1]]]
+    items = [_message(RECENT, message, {}, longest) for message in newest_first]
+    for build in actor.project.builds.order_by("-id")[:MOST_BUILDS]:
         source = {"kind": "build", "id": build.pk, "reviewed": False, "why": {}}
         items.append(Item(BUILDS, f"{build} {build.created_at:%Y-%m-%d}", build.summary, source, (build.pk,)))
     return items
@@ -83,8 +90,9 @@ def _memory(project: Project, memory: Memory, why: dict[str, float]) -> Item:
     return Item(APPROVED if memory.reviewed else UNREVIEWED, label, memory.full_text, source)
 
 
-def _message(section: str, message: Message, why: dict[str, float]) -> Item:
-    text = f"{message.speaker or message.role}: {clip(message.content, MESSAGE_CHARS)}\n{message.build_summary}"
-    label = f"{message} {message.created_at:%Y-%m-%d}" if section == EARLIER else str(message)
+def _message(section: str, message: Message, why: dict[str, float], longest: int) -> Item:
+    text = f"{message.speaker or message.role}: {clip(message.content, longest)}\n{message.build_summary}"
+    role = message.role if message.role in ("user", "assistant", "system", "tool") else "other"
+    label = f"{message} {role}" + f" {message.created_at:%Y-%m-%d}" * (section == EARLIER)
     source = {"kind": message.kind, "id": message.pk, "reviewed": False, "why": why}
     return Item(section, label, text, source, (message.created_at, message.pk))

@@ -42,10 +42,14 @@ class ConfirmForm(forms.Form):
 class MemberForm(forms.Form):
     username = forms.CharField()
     role = forms.ChoiceField(choices=Role.choices, initial=Role.REVIEWER)
+    groups = Words(
+        required=False, label="Only these groups of learners", help_text="With commas between; empty for all."
+    )
 
 
 class KeyForm(forms.Form):
     agent = forms.CharField(label="Agent's name", required=False, help_text="Leave empty for a key that acts as you.")
+    learner = forms.CharField(label="Only this learner", required=False, help_text="The key then reaches nothing else.")
     expires_at = Moment(label="Expires (UTC)")
 
 

@@ -10,6 +10,7 @@ from memory_site.lib import limits
 from memory_site.lib.api.serializers import Bytes, Choice, Count, Id, Input, Number, Text, Time
 from projects.models import Category, Kind, NodeStatus, ReviewPolicy, Role
 
+WHOSE = "The learner whom the conversation belongs to."
 _slug = RegexValidator(r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z", "Use letters, digits, - and _.")
 _agent_name = RegexValidator(r"\A\w[\w.@+/ -]*\Z", "Use letters, digits, spaces and . @ + / - _.")
 
@@ -28,6 +29,9 @@ class SettingsSerializer(Input):
 
 class NewMemberSerializer(Input):
     role = Choice(Role.values, required=True)
+    groups = serializers.ListField(
+        child=Text(required=True), max_length=limits.TAGS, required=False, help_text="Limit them to these learners."
+    )
     username = serializers.CharField(max_length=150, validators=[UnicodeUsernameValidator()])
 
 
@@ -35,6 +39,7 @@ class NewKeySerializer(Input):
     agent = serializers.CharField(
         max_length=100, required=False, validators=[_agent_name], help_text="Leave out for a key of your own."
     )
+    learner = Text(help_text="Limit an agent's key to this learner.")
     expires_at = Time()
 
 
@@ -83,6 +88,7 @@ class ReportInputSerializer(CommentSerializer):
 
 class MessageInputSerializer(Input):
     conversation = Text(required=True)
+    learner = Text(help_text=WHOSE)
     role = Text(40, required=True, help_text="Usually `user`, `assistant`, `system` or `tool`.")
     content = Text(limits.TEXT, required=True, allow_blank=True)
     speaker = Text()
@@ -93,6 +99,7 @@ class MessageInputSerializer(Input):
 
 class TurnInputSerializer(Input):
     conversation = Text(required=True)
+    learner = Text(help_text=WHOSE)
     user = Text(limits.TEXT, required=True, allow_blank=True)
     assistant = Text(limits.TEXT)
     build_result = serializers.JSONField(required=False, help_text="Usually `status`, `files_created` and `errors`.")
@@ -143,6 +150,7 @@ class BudgetInput(Input):
 
 class ContextInputSerializer(BudgetInput):
     conversation = Text(help_text="Add this conversation's recent turns, and the last builds.")
+    learner = Text(help_text="Take history from this learner's conversations.")
     history = serializers.BooleanField(
         required=False, help_text="Add messages related to the query; and the latest conversation, if none is named."
     )

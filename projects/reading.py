@@ -5,10 +5,12 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from memory_site.lib.errors import Invalid
 from projects.actor import Actor
 from projects.gate import gate
-from projects.models import Key, Memory, MemoryStatus, Project, Role
+from projects.models import Conversation, Key, Memory, MemoryStatus, Message, Project, Role
 from projects.models.memory import MemoryQuerySet, served_statuses
+from projects.roster import roster
 
 
 def visible_memories(actor: Actor) -> MemoryQuerySet:
@@ -42,3 +44,31 @@ def shareable_projects(actor: Actor) -> QuerySet[Project]:
     """Whose memory the actor may open to this project: it takes the owner of both."""
     others = Project.objects.exclude(pk=actor.project.pk).order_by("slug")
     return others if actor.is_operator else others.filter(members__user__username=actor.name, members__role=Role.OWNER)
+
+
+def visible_conversations(actor: Actor) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(_whose(actor, "learner"), project=actor.project)
+
+
+def visible_messages(actor: Actor) -> QuerySet[Message]:
+    return Message.objects.filter(_whose(actor, "conversation__learner"), project=actor.project)
+
+
+def _whose(actor: Actor, field: str) -> Q:
+    if actor.learner:
+        return Q(**{field: actor.learner})
+    return Q(**{field: ""}) | Q(**{f"{field}__in": roster().ids_visible_to(actor)}) if actor.groups else Q()
+
+
+def conversation_named(actor: Actor, name: str, learner: str = "") -> Conversation | None:
+    return pick_conversation(list(visible_conversations(actor).filter(name=name)), learner)
+
+
+def pick_conversation(namesakes: list[Conversation], learner: str) -> Conversation | None:
+    """Learners may each have a conversation of the same name. With no learner given, the name must be enough."""
+    exact = next((each for each in namesakes if each.learner == learner), None)
+    if exact or learner or not namesakes:
+        return exact
+    if len(namesakes) > 1:
+        raise Invalid("Several learners have a conversation of this name. Say whose it is.", field="learner")
+    return namesakes[0]

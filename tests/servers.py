@@ -35,7 +35,7 @@ class Http:
         self.connection.request(method, address, None if body is None else json.dumps(body), self.headers)
         response = self.connection.getresponse()
         raw, self.used = response.read(), time.monotonic()
-        return response.status, json.loads(raw) if raw else None
+        return response.status, json.loads(raw) if "json" in response.getheader("Content-Type", "") else raw
 
     def ok(self, method, path, body=None, **query):
         status, answer = self.request(method, path, body, **query)

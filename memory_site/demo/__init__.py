@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from memory_site.demo.learners import add_class
 from projects.actions.history import add_builds, add_turns
 from projects.actions.memory import add_memories
 from projects.actions.projects import create_project
@@ -29,6 +30,7 @@ def create_sample_project() -> None:
     add_turns(actor=agent, items=history["turn"])
     add_builds(actor=agent, items=history["build"])
     store_nodes(actor=agent, items=history["node"])
+    add_class(Actor(project, "agent:tutor", AGENT), _read("learners.toml"))
 
 
 def _add_reviews(project: Project) -> None:

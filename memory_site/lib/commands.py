@@ -1,6 +1,8 @@
 """The base of management commands: a refusal becomes one line and exit status 1."""
 
+from argparse import ArgumentTypeError
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
@@ -20,3 +22,13 @@ class SiteCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(str(refusal)) from refusal
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'A file'}: {error.strerror}") from error
+
+
+def time_zone(name: str) -> ZoneInfo:
+    """An argument type."""
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ArgumentTypeError(f"{name!r} is not a time zone such as Europe/Lisbon") from None

@@ -5,6 +5,8 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
+from learners.actions.erase import erase_every_learner
+from learners.kinds import RECORD_KINDS
 from memory_site.lib.database import size_in_bytes
 from projects.actions.history import erase_rows
 from projects.actions.projects import require_confirmation
@@ -16,7 +18,8 @@ from reviews.models import OUTPUT, Chunk
 
 _REVIEWED: dict[str, str] = {"notes": Kind.NOTE, "snippets": Kind.SNIPPET, "fixes": Kind.FIX, "chunks": OUTPUT}
 _HISTORY = ["conversations", "builds", "workflow_nodes", "state"]  # each is a related name of Project
-CLEARABLE = [*_REVIEWED, *_HISTORY]
+CLEARABLE = [*_REVIEWED, *_HISTORY, "learners"]
+LEARNER_RECORDS = {name.replace("-", "_"): kind.model for name, kind in RECORD_KINDS.items()}
 
 
 def statistics(project: Project) -> dict[str, Any]:
@@ -32,6 +35,8 @@ def statistics(project: Project) -> dict[str, Any]:
         **{name: getattr(project, name).count() for name in _HISTORY},
         "messages": Message.objects.filter(project=project).count(),
         "workflows": project.workflow_nodes.values("workflow").distinct().count(),
+        "learners": project.learners.count(),
+        **{name: model.objects.filter(project=project).count() for name, model in LEARNER_RECORDS.items()},
         "events": project.event_count,
         "by_status": by_status,
         "database_bytes": size_in_bytes(),
@@ -48,6 +53,8 @@ def clear(*, actor: Actor, confirm: str, kinds: Sequence[str] = CLEARABLE) -> di
         for name in dict.fromkeys(kinds):
             if name in _REVIEWED:
                 counts[name] = erase(actor, Chunk.objects.filter(project=project, kind=_REVIEWED[name]))
+            elif name == "learners":
+                counts[name] = erase_every_learner(actor)
             else:
                 counts[name] = erase_rows(actor, getattr(project, name).all())
         gate().record(actor, "project.cleared", **counts)

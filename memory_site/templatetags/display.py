@@ -41,7 +41,7 @@ def changes_from(new: str, old: str) -> list[Block]:
 
 @register.filter
 def words(name: str) -> str:
-    return name.replace("_", " ")
+    return name.replace("_", " ").replace("-", " ")
 
 
 @register.filter

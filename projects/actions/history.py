@@ -1,5 +1,6 @@
 """Recording and deleting conversations and builds."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,37 +13,57 @@ from projects.actor import Actor
 from projects.gate import gate
 from projects.history import Turn
 from projects.models import Build, Conversation, Message, Searchable
+from projects.reading import pick_conversation, visible_conversations
+from projects.roster import roster
 from projects.search.vectors import embed_rows
 
 
 def add_messages(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Message]:
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
-    names = [item.pop("conversation") for item in items]
+    names = [(item.pop("conversation"), item.pop("learner", "") or actor.learner) for item in items]
     messages = [Message(project=project, **item) for item in items]
     embed_rows(messages)
     with project.writing():
-        conversations = {each.name: each for each in project.conversations.filter(name__in=set(names))}
+        conversations = _open_conversations(actor, names)
         for name, message, item in zip(names, messages, items, strict=True):
             # Timed under the lock, so that messages are in the same order by time and by id.
             message.created_at = moment = item.get("created_at") or timezone.now()
-            if name not in conversations:
-                conversations[name] = Conversation(project=project, name=name, created_at=moment, updated_at=moment)
             message.conversation = conversation = conversations[name]
+            if not conversation.message_count:
+                conversation.created_at = conversation.updated_at = moment
             message.version = conversation.version = project.version
             conversation.message_count += 1
             conversation.created_at = min(conversation.created_at, moment)
             conversation.updated_at = max(conversation.updated_at, moment)
-        save_all(list(conversations.values()))
+        save_all(list({id(each): each for each in conversations.values()}.values()))
         save_all(messages)
     return messages
+
+
+def _open_conversations(actor: Actor, names: list[tuple[str, str]]) -> dict[tuple[str, str], Conversation]:
+    """The conversation for each name and learner, which may be new."""
+    roster().enrol(actor, [learner for _, learner in names if learner])
+    namesakes = defaultdict(list)
+    for each in visible_conversations(actor).filter(name__in={name for name, _ in names}):
+        namesakes[each.name].append(each)
+    found = {}
+    for name, learner in dict.fromkeys(names):
+        conversation = pick_conversation(namesakes[name], learner)
+        if conversation is None and (unowned := next((each for each in namesakes[name] if not each.learner), None)):
+            conversation, unowned.learner = unowned, learner  # it turns out to be a learner's
+            actor.project.discard_indexes()
+        if conversation is None:
+            namesakes[name].append(conversation := Conversation(project=actor.project, name=name, learner=learner))
+        found[name, learner] = conversation
+    return found
 
 
 def add_turns(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Turn]:
     """A turn is the user's message and perhaps the assistant's; the last carries the build result."""
     groups = []
     for item in items:
-        common = {name: item[name] for name in ("conversation", "created_at") if name in item}
+        common = {name: item[name] for name in ("conversation", "learner", "created_at") if name in item}
         roles = ["user", "assistant"] if item.get("assistant") else ["user"]
         groups.append([common | {"role": role, "content": item[role]} for role in roles])
         groups[-1][-1]["build_result"] = item.get("build_result")

@@ -10,12 +10,18 @@ from projects.actor import Actor
 from projects.gate import gate
 from projects.inputs import NewKeySerializer
 from projects.models import Key
+from projects.roster import roster
 
 PREFIX_LENGTH = 12
 
 
 def create_key(
-    *, actor: Actor, agent: str | None = None, username: str | None = None, expires_at: datetime | None = None
+    *,
+    actor: Actor,
+    agent: str | None = None,
+    username: str | None = None,
+    learner: str = "",
+    expires_at: datetime | None = None,
 ) -> tuple[Key, str]:
     """A key for an agent or else for a member, and its secret, which is never shown again."""
     actor.must_be_person()
@@ -26,7 +32,11 @@ def create_key(
     with actor.project.writing():
         if agent is not None:
             actor.must_own()
-            key.agent = validated(NewKeySerializer, {"agent": agent})["agent"]
+            key.agent = validated(NewKeySerializer, {"agent": agent, "learner": learner})["agent"]
+            key.learner = learner
+            roster().enrol(actor, [learner] if learner else [])
+        elif learner:
+            raise Invalid("Only an agent's key can be limited to a learner.", field="learner")
         else:
             username = username or actor.name
             if username != actor.name and not actor.is_operator:

@@ -4,18 +4,20 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from memory_site.lib.api.serializers import validated
-from memory_site.lib.errors import Conflict
+from memory_site.lib.errors import Conflict, Invalid
 from projects.actor import Actor
 from projects.gate import gate
 from projects.inputs import NewMemberSerializer
 from projects.models import Member, Role
 
 
-def add_member(*, actor: Actor, username: str, role: str) -> tuple[Member, bool]:
+def add_member(*, actor: Actor, username: str, role: str, groups: list[str] | None = None) -> tuple[Member, bool]:
     """Give someone a role, creating their account if it is new. Says whether they just joined."""
     actor.must_own()
-    given = validated(NewMemberSerializer, {"username": username, "role": role})
+    given = validated(NewMemberSerializer, {"username": username, "role": role, "groups": groups})
     username, role = User.normalize_username(given["username"]), given["role"]
+    if role == Role.OWNER and groups:
+        raise Invalid("An owner sees every learner.", field="groups")
     with actor.project.writing():
         user = User.objects.filter(username__iexact=username).first() or User.objects.create_user(username)
         member = actor.project.members.filter(user=user).first()
@@ -23,13 +25,14 @@ def add_member(*, actor: Actor, username: str, role: str) -> tuple[Member, bool]
         if member is None:
             if _invited_elsewhere(actor, user):
                 raise Conflict(f"{username} must first accept an invitation to another project.", field="username")
-            member = Member.objects.create(project=actor.project, user=user, role=role)
-            gate().record(actor, "member.added", member=user.username, role=role)
-        elif member.role != role:
+            member = Member.objects.create(project=actor.project, user=user, role=role, groups=groups or [])
+            gate().record(actor, "member.added", member=user.username, role=role, groups=member.groups)
+        elif member.role != role or groups not in (None, member.groups):
             _keep_an_owner(actor, member)
             member.role = role
-            member.save(update_fields=["role"])
-            gate().record(actor, "member.changed", member=user.username, role=role)
+            member.groups = [] if role == Role.OWNER else member.groups if groups is None else groups
+            member.save(update_fields=["role", "groups"])
+            gate().record(actor, "member.changed", member=user.username, role=role, groups=member.groups)
     return member, joined
 
 

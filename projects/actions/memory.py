@@ -6,7 +6,7 @@ from typing import Any
 from memory_site.lib.errors import Invalid
 from projects.actor import Actor
 from projects.gate import Outcome, Proposal, gate
-from projects.models import Memory, MemoryStatus
+from projects.models import Kind, Memory, MemoryStatus
 from projects.models.memory import Content, as_content
 from projects.search.vectors import embed_rows, fill_vectors
 
@@ -17,7 +17,7 @@ def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) ->
     proposals = []
     for item in items:
         memory = Memory(project=actor.project, kind=kind)
-        given = proposed_content(actor, item)
+        given = proposed_content(actor, item, memory)
         memory.take(given)
         proposals.append(Proposal(memory, given))
     embed_rows([proposal.memory for proposal in proposals])
@@ -43,14 +43,16 @@ def erase_memories(*, actor: Actor, ids: Sequence[int]) -> None:
         gate().erase(actor, Memory.objects.filter(project=actor.project, pk__in=ids))
 
 
-def proposed_content(actor: Actor, values: dict[str, Any], memory: Memory | None = None) -> Content:
+def proposed_content(actor: Actor, values: dict[str, Any], memory: Memory) -> Content:
     """Checked input as a revision holds it, with the id of what it supersedes turned into a uid."""
     if (replaced := values.get("supersedes")) is not None:
         reviewed = [MemoryStatus.APPROVED, MemoryStatus.SUPERSEDED]
         target = Memory.objects.filter(project=actor.project, pk=replaced, status__in=reviewed).first()
         if target is None or target == memory:
             raise Invalid(f"There is no other approved memory with the id {replaced}.", field="supersedes")
-        values = values | {"supersedes": target.uid}
+        # The replacement of a pinned note is pinned, unless it says otherwise.
+        pinned = {"pinned": True} if target.pinned and memory.kind == Kind.NOTE else {}
+        values = pinned | values | {"supersedes": target.uid}
     return actor.project.scrub(as_content(values))
 
 

@@ -49,7 +49,7 @@ class ProjectAdmin(ActionAdmin):
 
 @admin.register(Member)
 class MemberAdmin(ActionAdmin):
-    fields = ["project", "user", "role"]
+    fields = ["project", "user", "role", "groups"]
     list_display = ["user", "project", "role", "created_at"]
     list_filter = ["role"]
     search_fields = ["user__username", "project__slug"]
@@ -58,7 +58,12 @@ class MemberAdmin(ActionAdmin):
         return ["project", "user"] if obj else []
 
     def save_model(self, request: HttpRequest, obj: Member, form: Any, change: bool) -> None:
-        member, _ = add_member(actor=managing_actor(request, obj.project), username=obj.user.username, role=obj.role)
+        member, _ = add_member(
+            actor=managing_actor(request, obj.project),
+            username=obj.user.username,
+            role=obj.role,
+            groups=obj.groups or [],
+        )
         adopt(obj, member)
 
     def delete_model(self, request: HttpRequest, obj: Member) -> None:
@@ -76,7 +81,7 @@ class KeyAdmin(ActionAdmin):
     actions = ["revoke"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["project", "agent", "expires_at", *(["member", "prefix", "revoked_at"] if obj else [])]
+        return ["project", "agent", "learner", "expires_at", *(["member", "prefix", "revoked_at"] if obj else [])]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return obj is None and super().has_change_permission(request)
@@ -86,7 +91,9 @@ class KeyAdmin(ActionAdmin):
 
     def save_model(self, request: Any, obj: Key, form: Any, change: bool) -> None:
         actor = managing_actor(request, obj.project)
-        key, request.new_secret = create_key(actor=actor, agent=obj.agent, expires_at=obj.expires_at)
+        key, request.new_secret = create_key(
+            actor=actor, agent=obj.agent, learner=obj.learner, expires_at=obj.expires_at
+        )
         adopt(obj, key)
 
     def response_add(self, request: Any, obj: Key, post_url_continue: Any = None) -> HttpResponse:

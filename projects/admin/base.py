@@ -1,12 +1,13 @@
 """Admin pages read like any other, and write only by calling actions."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from memory_site.lib.errors import Forbidden, NotFound, Refusal
@@ -33,6 +34,13 @@ def managing_actor(request: Any, project: Project) -> Actor:
 
 def projects_of(request: Any) -> QuerySet[Project]:
     return Project.objects.all() if request.user.is_superuser else Project.objects.filter(members__user=request.user)
+
+
+def visible_in_projects(request: Any, rows: QuerySet[Any], visible: Callable[[Actor], QuerySet[Any]]) -> QuerySet[Any]:
+    """A member who is limited to groups of learners is limited here too."""
+    for member in [] if request.user.is_superuser else request.user.memberships.exclude(groups=[]):
+        rows = rows.filter(~Q(project=member.project_id) | Q(pk__in=visible(Actor.of_member(member))))
+    return rows
 
 
 class ProjectFilter(admin.RelatedFieldListFilter):

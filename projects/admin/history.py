@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from memory_site.lib.text import headline
 from projects.actions.history import delete_history
-from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor
+from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor, visible_in_projects
 from projects.models import Build, ClientState, Conversation, Message, Report, WorkflowNode
+from projects.reading import visible_conversations, visible_messages
 
 
 class HistoryAdmin(ActionAdmin):
@@ -23,7 +25,10 @@ class HistoryAdmin(ActionAdmin):
 class ConversationAdmin(HistoryAdmin):
     list_display = ["name", "project", "message_count", "updated_at"]
     list_filter = ["updated_at"]
-    search_fields = ["name"]
+    search_fields = ["name", "learner"]
+
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        return visible_in_projects(request, super().get_queryset(request), visible_conversations)
 
 
 @admin.register(Message)
@@ -31,6 +36,9 @@ class MessageAdmin(HistoryAdmin):
     list_display = ["id", "start", "role", "speaker", "project", "created_at"]
     list_filter = ["created_at"]
     search_fields = ["content", "speaker", "conversation__name"]
+
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        return visible_in_projects(request, super().get_queryset(request), visible_messages)
 
     @admin.display
     def start(self, message: Message) -> str:

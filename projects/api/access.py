@@ -40,11 +40,12 @@ class ProjectEndpoint(Endpoint):
 
 class MemberSerializer(serializers.ModelSerializer[Member]):
     username = serializers.CharField(source="user.username")
+    groups = serializers.ListField(child=serializers.CharField())
     invitation = serializers.URLField(required=False, allow_null=True, help_text="Only when adding someone.")
 
     class Meta:
         model = Member
-        fields = ["id", "username", "role", "created_at", "invitation"]
+        fields = ["id", "username", "role", "groups", "created_at", "invitation"]
 
 
 class Members(Collection):
@@ -79,7 +80,18 @@ class KeySerializer(serializers.ModelSerializer[Key]):
 
     class Meta:
         model = Key
-        fields = ["id", "prefix", "holder", "agent", "status", "created_at", "expires_at", "revoked_at", "key"]
+        fields = [
+            "id",
+            "prefix",
+            "holder",
+            "agent",
+            "learner",
+            "status",
+            "created_at",
+            "expires_at",
+            "revoked_at",
+            "key",
+        ]
 
 
 class Keys(Collection):

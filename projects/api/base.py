@@ -13,7 +13,7 @@ from rest_framework.viewsets import GenericViewSet
 from memory_site.lib import limits
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import Input, Query, shared
-from memory_site.lib.errors import Invalid, NotFound, TooLarge
+from memory_site.lib.errors import Forbidden, Invalid, NotFound, TooLarge
 from memory_site.lib.redaction import credentials_in
 from projects.actor import Actor
 
@@ -27,6 +27,7 @@ class Endpoint(GenericViewSet[Any]):
     input_class: type[Input] | None = None
     query_class: type[Query] = Query
     serializer_class: Any = None
+    open_to_learner_keys = False
     permission_classes = ()
     lookup_value_converter = "int"
 
@@ -35,6 +36,8 @@ class Endpoint(GenericViewSet[Any]):
         self.actor = request.auth  # type: ignore[assignment]
         if self.actor.project.slug != self.kwargs["slug"]:
             raise NotFound()
+        if self.actor.learner and not self.open_to_learner_keys:
+            raise Forbidden("This key reaches only its learner's records and conversations.")
         if int(request.META.get("CONTENT_LENGTH") or 0) > limits.BODY_BYTES:
             raise TooLarge(limits.BODY_TOO_LARGE)
         if "HTTP_TRANSFER_ENCODING" in request.META:

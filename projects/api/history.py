@@ -16,6 +16,7 @@ from projects.api.base import Batches, Collection, Listing, Resource
 from projects.history import DEFAULT_WINDOW, as_turns, last_messages, recent_messages, turns_for
 from projects.inputs import BuildInputSerializer, MessageInputSerializer, TurnInputSerializer
 from projects.models import Build, Conversation, Message
+from projects.reading import conversation_named, visible_conversations, visible_messages
 
 
 class Deletable(Resource):
@@ -33,27 +34,30 @@ class TimeQuery(ListQuery):
 class ConversationSerializer(serializers.ModelSerializer[Conversation]):
     class Meta:
         model = Conversation
-        fields = ["id", "name", "message_count", "created_at", "updated_at"]
+        fields = ["id", "name", "learner", "message_count", "created_at", "updated_at"]
 
 
 class ConversationQuery(TimeQuery):
     name = Text()
+    learner = Text()
 
 
 class Conversations(Deletable):
     """A conversation starts with its first message."""
 
     queryset = Conversation.objects.none()
+    open_to_learner_keys = True
     serializer_class = ConversationSerializer
     query_class = ConversationQuery
 
     def rows(self) -> QuerySet[Conversation]:
-        return self.actor.project.conversations.all()
+        return visible_conversations(self.actor)
 
 
 class MessageSerializer(Written):
     id = serializers.IntegerField()
     conversation = serializers.CharField(source="conversation.name")
+    learner = serializers.CharField(source="conversation.learner")
     role = serializers.CharField()
     speaker = serializers.CharField()
     content = serializers.CharField()
@@ -64,6 +68,7 @@ class MessageSerializer(Written):
 
 class MessageQuery(TimeQuery):
     conversation = Text()
+    learner = Text(source="conversation__learner")
     role = Text()
     last = Count(1, limits.PAGE, help_text="Only this many of the latest by time, oldest first, in one page.")
 
@@ -72,16 +77,18 @@ class Messages(Deletable, Collection):
     """History. It is not reviewed, and is returned only when asked for."""
 
     queryset = Message.objects.none()
+    open_to_learner_keys = True
     serializer_class = MessageSerializer
     input_class = MessageInputSerializer
     query_class = MessageQuery
 
     def rows(self) -> QuerySet[Message]:
-        return Message.objects.filter(project=self.actor.project).select_related("conversation").defer("vector")
+        return visible_messages(self.actor).select_related("conversation").defer("vector")
 
     def narrow(self, rows: QuerySet[Any], last: int = 0, **filters: Any) -> QuerySet[Any]:
         if "conversation" in filters:
-            filters["conversation"] = self.actor.project.conversations.filter(name=filters["conversation"]).first() or 0
+            learner = filters.get("conversation__learner", "")
+            filters["conversation"] = conversation_named(self.actor, filters["conversation"], learner) or 0
         return rows.filter(**filters)
 
     def page(self, rows: QuerySet[Any]) -> Response:
@@ -106,6 +113,7 @@ class TurnSerializer(Written):
 
 class TurnQuery(Query):
     conversation = Text(required=True)
+    learner = Text(default="")
     context_window = Count(1, default=DEFAULT_WINDOW, help_text="3 turns up to 32k tokens, 10 up to 128k, else 20.")
 
 
@@ -113,6 +121,7 @@ class Turns(Batches, Listing):
     """Messages as user and assistant pairs."""
 
     queryset = Message.objects.none()
+    open_to_learner_keys = True
     serializer_class = TurnSerializer
     input_class = TurnInputSerializer
     query_class = TurnQuery
@@ -122,9 +131,14 @@ class Turns(Batches, Listing):
 
     def list(self, request: Request, **kwargs: Any) -> Response:
         """The recent turns that suit a model's window, oldest first."""
-        conversation = self.actor.project.conversations.filter(name=self.query["conversation"]).first()
+        conversation = conversation_named(self.actor, self.query["conversation"], self.query["learner"])
         messages = recent_messages(conversation, turns_for(self.query["context_window"])) if conversation else []
-        return Response({"results": self.present(as_turns(messages)), "next": None})
+        return Response(
+            {
+                "results": self.present([turn for turn in as_turns(messages) if turn.user or turn.assistant]),
+                "next": None,
+            }
+        )
 
 
 class BuildSerializer(Written, serializers.ModelSerializer[Build]):

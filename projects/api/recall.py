@@ -27,7 +27,8 @@ AWAITING = "How many more matches are held back until a person reviews them."
 class SearchQuery(Query):
     q = Text(limits.QUERY, required=True, help_text="Plain text; nothing in it is syntax.")
     kind = serializers.ListField(child=Choice([*KINDS, Message.kind]), default=KINDS)
-    conversation = Text(help_text="Look for messages in this conversation only.")
+    conversation = Text(default="", help_text="Look for messages in this conversation only.")
+    learner = Text(default="", help_text="Look in this learner's conversations, which are otherwise left out.")
     limit = Count(1, limits.PAGE, default=10)
 
 
@@ -66,7 +67,7 @@ class Search(Endpoint):
             hits += search_memory(project, question, kinds, limit)
             awaiting = count_awaiting_review(project, question, kinds)
         if Message.kind in self.query["kind"]:
-            hits += search_messages(project, question, limit, self.query.get("conversation"))
+            hits += search_messages(self.actor, question, limit, self.query["conversation"], self.query["learner"])
         results = [self.result(hit) for hit in merged(hits, limit)]
         return Response({"results": results, "awaiting_review": awaiting, "mode": search_mode()})
 
@@ -96,7 +97,7 @@ class Context(Endpoint):
 
     def build(self, request: Request, **kwargs: Any) -> Response:
         """Text for a prompt, within a budget, with its sources."""
-        return self.answer(build_context(self.actor.project, **self.given()))
+        return self.answer(build_context(self.actor, **self.given()))
 
 
 class MarkdownQuery(Query):

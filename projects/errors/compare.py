@@ -1,7 +1,9 @@
 """Decides whether two errors have the same cause, and how sure that is."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from keyword import iskeyword
 
 from memory_site.lib.digests import sha256
 from projects.errors.extract import Failure, extract
@@ -50,6 +52,8 @@ def confidence(asked: Error, known: Error) -> float:
         same_place = one.source and one.source == other.source
         same_values = asked.lines[0] and one.message == other.message
         return SAME_START if (same_place or same_values) and one.kind == other.kind else 0
+    if one.message[0].startswith("invalid syntax") and one.source and other.source and _shape(one) != _shape(other):
+        return 0  # here the code is all that tells one mistake from another
     if one.kind != other.kind and _count_words(asked.lines[0]) < 2:
         return 0  # too few words to go on without the class
     if len(one.message) == 1 and not one.kind:
@@ -94,6 +98,10 @@ def _overlap(one: list[Token], other: list[Token]) -> bool:
     """Whether at most one word in five differs. Trailing detail is looser than the message."""
     left, right = ({token.text for token in line if token.role is not Role.VALUE} for line in (one, other))
     return len(left ^ right) <= len(left | right) / 5
+
+
+def _shape(failure: Failure) -> str:
+    return re.sub(r"'[^']*'|\w+", lambda found: found[0] if iskeyword(found[0]) else "_", failure.source)
 
 
 def _count_words(line: list[Token]) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 MOST_CHARS = 20_000
 LONGEST_LINE = 1_000
-MOST_MESSAGE_LINES = 4
+MOST_MESSAGE_LINES = 5
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _GUTTER = re.compile(r"^(?:E {3,}|#> ?|## ?|[\w.-]{1,40} +\| | *[|+] (?=\w| ))")
@@ -16,6 +16,7 @@ _EXCEPTION = re.compile(rf"(?<![\w.$])(?:\w+\.){{0,9}}(?P<kind>{_CLASS})(?: \[\w
 _ANY_CLASS = re.compile(r"(?:[\w<>]+\.){0,9}(?P<kind>[A-Za-z_]\w*)(?:: *(?P<message>.*))?$")
 _QUALIFIED_CLASS = re.compile(r"(?:\w+\.){1,9}(?P<kind>[A-Z][a-z]\w*): +(?P<message>.*)$")
 _R_CALL = re.compile(r"(?<!\w)Error(?: in | during wrapup)")
+_R_WARNING = re.compile(r"^(?:In addition:.*|Warning message.*|(?:\d+: )?In .* :(?: |$))")
 _R_BULLET = re.compile(r"^ *(?:!|✖|x) +")
 _LEVEL = re.compile(
     r"(?i)\b(?:fatal error|error|fatal|panic|err!)(?:\W{1,2}(?P<code>[A-Z]{1,3}\d{3,5})\]?)?(?:[:\]]| -| ) *"
@@ -76,7 +77,7 @@ def _named(lines: list[str], *, last: bool) -> Failure | None:
     found = [(number, match) for number, line in enumerate(lines) if (match := _exception(line))]
     if not found:
         return None
-    causes = [each for each in found if lines[each[0]].startswith("Caused by")]
+    causes = [each for each in found if lines[each[0]].lstrip(" [").lower().startswith("cause")]
     with_message = [each for each in found if each[1]["message"]] or found
     in_python = last or any("Traceback" in line for line in lines)
     number, match = causes[-1] if causes else with_message[-1 if in_python else 0]
@@ -113,8 +114,9 @@ def _failure(kind: str, message: str | None, following: list[str], source: str =
     for line in following[:MOST_MESSAGE_LINES]:
         if _FRAME.match(line):
             break
-        if not line.startswith(("In addition:", "Warning message")):
-            lines.append(line.strip())
+        # R's warnings often hold the real cause. A single word is the name of a field.
+        if " " in (detail := _R_WARNING.sub("", line).strip()):
+            lines.append(detail)
     if not lines[0] and lines[1:]:
         del lines[0]
     return Failure("" if kind in ("Error", "Exception") else kind, tuple(lines), source.strip())

@@ -2,7 +2,10 @@
 
 import re
 from enum import Enum
+from http import HTTPStatus
 from typing import NamedTuple
+
+from memory_site.lib.search.words import STOP_WORDS
 
 MOST_TOKENS = 80
 
@@ -36,24 +39,38 @@ _NAMES_FOLLOW = _words(
     reading setting variable module package field file directory command option user database undefined symbol"""
 )
 _CODES_FOLLOW = _words("errno winerror status code signal exit http sqlstate returned responded response error")
+# After one of these, a bare word may be a name.
+_MAY_NAME = _words("table column field factor level class method relation named")
 _JOINERS = _words("and or")
 
 _TOKEN = re.compile(
     r"(?<!\w)[brf]?'(?P<quoted>[^']{0,500})'(?!\w)"
     r"|(?P<plain>[\w$@~./\\](?:[\w$@~./\\%-]|[:'?&=](?=[\w/\\])){0,500})"
 )
-_SUGGESTION = re.compile(r"[.,;]? \(?(?:Did you (?:mean|forget)|Perhaps you|Maybe you meant).*")
-_LOCATION = re.compile(r" \((?:[^()\s]+, line \d+|<[^()]*>, line \d+|/[^()]*)\)$")
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"[.,;]? \(?(?:Did you (?:mean|forget)|Perhaps you|Maybe you meant).*", ""),
+        (r" \((?:[^()\s]+, line \d+|<[^()]*>, line \d+|/[^()]*)\)$", ""),
+        (r"(?i)status_?(?:code)?'? ?[=:] ?", "status "),
+        (r"module '\.", "relative module '."),
+        (r"^(\w+) (?=matching query)", r"'\1' "),
+        # R's stopifnot: the test is the cause, and its argument varies.
+        (r"^!?([a-z]+)\.?([a-z]*)\(.*\) (?=is not TRUE|are not all TRUE)", r"\1\2 "),
+        (r"^(?:[\w./ -]{1,80}: ){0,2}([\w./-]{1,80})(?=: (?:command )?not found)", r"'\1'"),
+    ]
+]
 _SUBJECT = re.compile(r"^(.{1,200}?)(?= is not (?:an? |defined|iterable|async)| is (?:undefined|null)$)")
-_COMMAND = re.compile(r"^(?:[\w./ -]{1,80}: ){0,2}([\w./-]{1,80})(?=: (?:command )?not found)")
 _CODE = re.compile(r"[A-Z]{1,4}-?\d{3,6}|E[A-Z]{3,}|(?:ERR|SSL|CERTIFICATE)_[A-Z_]+")
 _VALUE = re.compile(r"[\d_$@~/\\:=]|\w\.\w|[a-z][A-Z]")
-_STATUS_TEXT = re.compile(r":? \(?[A-Z][A-Za-z]+")
+_STATUS_TEXT = re.compile(r":? [('\"]?[A-Z][A-Za-z]+")
+_ABOUT_HTTP = re.compile(r"(?i)http|request|response|\bapi\b|server|fetch")
+_HTTP_FAILURES = {str(status.value) for status in HTTPStatus if status >= 300}
 
 
 def tokens_of(message: str, source: str = "") -> list[Token]:
-    message = _LOCATION.sub("", _SUGGESTION.sub("", message))
-    message = _COMMAND.sub(r"'\1'", message)
+    for pattern, replacement in _REWRITES:
+        message = pattern.sub(replacement, message)
     if (subject := _SUBJECT.match(message)) and (" " not in subject[1] or "(" in subject[1]) and "'" not in subject[1]:
         message = f"'{subject[1]}'{message[subject.end() :]}"
     names = set(re.findall(r"\w+", re.sub(r"'[^']*'|^.*?Error in ", " ", source)))
@@ -65,7 +82,7 @@ def tokens_of(message: str, source: str = "") -> list[Token]:
             continue
         previous = tokens[-1].text if tokens else ""
         if found["plain"] is None:
-            role = _quoted_role(raw, previous, alone=not tokens and not after)
+            role = _quoted_role(raw, previous, alone=not tokens and not re.search(r"\w", after))
         else:
             role = _plain_role(raw, previous, message[: found.start()], after, names)
         ends = found[0].endswith(".") or after.startswith((".", ";", "!")) or not after
@@ -80,24 +97,32 @@ def _quoted_role(text: str, previous: str, *, alone: bool) -> Role:
         return Role.WORD if text.count(" ") > 1 else Role.VALUE  # a whole message in quotes, or a key
     if previous in _NAMES_FOLLOW:
         return Role.VALUE
-    is_operator = (
-        0 < len(text) <= 3 and not re.search(r"[\w\s/\\]", text) and previous in ("", "token", "for", "unexpected")
-    )
+    is_operator = 0 < len(text) <= 3 and not re.search(r"[\w\s/\\]", text)
     return Role.CODE if text.lower() in _TYPES or is_operator else Role.VALUE
 
 
 def _plain_role(text: str, previous: str, before: str, after: str, names: set[str]) -> Role:
     if text.isdecimal():
         is_status = len(text) == 3 and _STATUS_TEXT.match(after) and previous not in ("line", "column", "row")
-        return Role.CODE if previous in _CODES_FOLLOW or is_status else Role.VALUE
+        is_failure = text in _HTTP_FAILURES and _ABOUT_HTTP.search(before + after)
+        return Role.CODE if previous in _CODES_FOLLOW or is_status or is_failure else Role.VALUE
     if previous in _NAMES_FOLLOW and not after and (before.endswith(": ") or previous == "named"):
         return Role.VALUE
     if _CODE.fullmatch(text) or text.lower() in _TYPES:
         return Role.CODE
+    if text[0].isupper() and text[1:] != text[1:].upper():
+        if before.endswith("(") and after.startswith(")"):
+            return Role.CODE  # as in `An error occurred (AccessDenied)`
+        if previous in ("type", "class", "valid", "for"):
+            return Role.VALUE
     is_call = after.startswith("(") and not after.startswith("(s)")
     if _VALUE.search(text) or is_call or after.startswith(" = ") or before.endswith(" = "):
         return Role.VALUE
-    return Role.EITHER if text in names else Role.WORD
+    return (
+        Role.EITHER
+        if text in names or (previous in _MAY_NAME and text not in STOP_WORDS and text != "not")
+        else Role.WORD
+    )
 
 
 def _normal(text: str, role: Role) -> str:

@@ -16,6 +16,7 @@ class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.REVIEWER)
+    groups = models.JSONField(default=list, blank=True, help_text="If any, the only groups of learners they see.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
@@ -31,6 +32,7 @@ class Key(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="keys")
     member = models.ForeignKey(Member, models.CASCADE, null=True, blank=True, related_name="keys")
     agent = models.CharField(max_length=100, blank=True)
+    learner = models.CharField(max_length=200, blank=True, help_text="If set, all that an agent's key can reach.")
     prefix = models.CharField(max_length=16, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)

@@ -12,14 +12,15 @@ from projects.models.searchable import Searchable
 class Conversation(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="conversations", db_index=False)
     name = models.CharField(max_length=limits.NAME)
+    learner = models.CharField(max_length=limits.NAME, blank=True)  # whom it belongs to, by their own id
     message_count = models.IntegerField(default=0)
     version = models.BigIntegerField(default=0)  # the project's at the last message
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["project", "version"], name="conversation_by_activity")]
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="conversation_name")]
+        indexes = [models.Index(fields=["project", "learner", "version"], name="conversation_by_activity")]
+        constraints = [models.UniqueConstraint(fields=["project", "name", "learner"], name="conversation_name")]
 
     def __str__(self) -> str:
         return f"conversation {self.pk}"

@@ -12,7 +12,9 @@ from memory_site.lib.errors import Invalid, NotFound
 from memory_site.lib.redaction import redact
 
 # Fields that identify a row.
-NAMES = frozenset({"key", "file_path", "conversation", "workflow", "node", "dependencies"})
+NAMES = frozenset(
+    {"key", "file_path", "conversation", "workflow", "node", "dependencies", "learner", "concept", "item"}
+)
 
 
 class ReviewPolicy(models.TextChoices):

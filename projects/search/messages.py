@@ -16,7 +16,9 @@ from memory_site.lib.search.cache import opened
 from memory_site.lib.search.corpus import Corpus, Entry, best
 from memory_site.lib.search.words import words_of
 from memory_site.lib.text import fold
-from projects.models import Conversation, Message, Project
+from projects.actor import Actor
+from projects.models import Conversation, Message
+from projects.reading import conversation_named, visible_conversations
 from projects.search.periods import periods_in
 from projects.search.query import UNRELATED, Hit, Question, reread, top_hits
 from projects.search.shelves import ProjectShelf
@@ -38,11 +40,17 @@ _NAME = re.compile(r"\b(\w+)(?:['’]s\b)?")
 _NOT_NAMES = frozenset({"", "user", "assistant", "system", "tool", "agent", "the", "a"})
 
 
+@dataclass(frozen=True)
 class Messages(ProjectShelf):
+    """Each learner's conversations are a shelf of their own, so one never turns up in another's search."""
+
+    learner: str = ""
     traits = {"conversation": "i8", "time": "f8", "speaker": "u4", "length": "f4", "signs": "u1"}
 
     def changes(self, since: int) -> Iterator[Entry]:
-        rows = Message.objects.filter(project=self.project, version__gt=since)
+        rows = Message.objects.filter(conversation__in=self.project.conversations.filter(learner=self.learner))
+        if since >= 0:
+            rows = Message.objects.filter(project=self.project, version__gt=since, conversation__learner=self.learner)
         columns = ["id", "conversation", "created_at", "speaker", "content", "vector", "vector_model"]
         for pk, conversation, created_at, speaker, content, vector, model in rows.values_list(*columns).iterator():
             traits = (conversation, created_at.timestamp(), _name_code(speaker), len(content), _signs(content))
@@ -89,10 +97,16 @@ def _lay_out(corpus: Corpus) -> Layout:
     return Layout(slots, place, np.r_[0, breaks.cumsum()], speakers, range(max(first, last - 20) - 1, last + 2))
 
 
-def search_messages(project: Project, question: Question, limit: int, conversation: str | None = None) -> list[Hit]:
-    within = conversation and project.conversations.filter(name=conversation).values_list("id", flat=True).first()
-    with opened(Messages(project)) as corpus:
-        allowed = corpus["alive"] & (corpus["conversation"] == within) if conversation else corpus["alive"]
+def search_messages(
+    actor: Actor, question: Question, limit: int, conversation: str = "", learner: str = ""
+) -> list[Hit]:
+    """In one conversation, in one learner's, or else in those that belong to no learner."""
+    project, within = actor.project, conversation_named(actor, conversation, learner) if conversation else None
+    learner = within.learner if within else learner
+    if (conversation and not within) or (learner and not visible_conversations(actor).filter(learner=learner).exists()):
+        return []
+    with opened(Messages(project, learner)) as corpus:
+        allowed = corpus["alive"] & (corpus["conversation"] == within.pk) if within else corpus["alive"]
         hits = _rank(corpus, question, allowed, limit) if allowed.any() else []
     hits = reread(hits, Message, lambda message: message.project_id == project.pk)
     ids = list({hit.row.conversation_id for hit in hits})
@@ -100,7 +114,7 @@ def search_messages(project: Project, question: Question, limit: int, conversati
     by_id = {each.pk: each for [each] in conversations}
     for hit in hits:
         hit.row.conversation = by_id.get(hit.row.conversation_id)
-    return [hit for hit in hits if hit.row.conversation_id]
+    return [hit for hit in hits if hit.row.conversation_id and hit.row.conversation.learner == learner]
 
 
 def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[Hit]:

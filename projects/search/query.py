@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from memory_site.lib.render.code import LANGUAGES
 from memory_site.lib.rows import among, select
 from memory_site.lib.search.corpus import best
 from memory_site.lib.search.words import identifiers, query_words
@@ -14,6 +15,7 @@ from projects.models import Memory, Project
 from projects.search.vectors import embed_query
 
 UNRELATED = 0.15  # a cosine below this, with no word in common, is noise
+_SETTING = frozenset(query_words("using " + " ".join(LANGUAGES)))  # "… using Python" says little about the topic
 
 
 @dataclass
@@ -25,6 +27,10 @@ class Question:
     @cached_property
     def words(self) -> list[str]:
         return query_words(self.text)
+
+    @cached_property
+    def topic(self) -> list[str]:
+        return [word for word in self.words if word not in _SETTING] or self.words
 
     @cached_property
     def identifiers(self) -> list[str]:

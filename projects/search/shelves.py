@@ -29,7 +29,8 @@ class ProjectShelf:
 
     @property
     def key(self) -> Hashable:
-        return (type(self).__name__, self.project.pk, self.project.chain_id, settings.EMBEDDING_MODEL)
+        project, *rest = vars(self).values()
+        return (type(self).__name__, project.pk, project.chain_id, settings.EMBEDDING_MODEL, *rest)
 
     @property
     def version(self) -> int:

@@ -26,13 +26,20 @@ def here(context: Any, page: str, *args: Any) -> str:
 def nav_link(context: Any, page: str, label: str, in_project: bool = True, section: str = "") -> SafeString:
     """A link that is marked on its own page and those below it, or throughout a section."""
     url, path = here(context, page) if in_project else reverse(page), context["request"].path
-    marked = (
-        path == url if page == "overview" else path.startswith(here(context, "overview") + section if section else url)
-    )
-    current = ' aria-current="page"' if marked else ""
-    return format_html('<a href="{}"{}>{}</a>', url, SafeString(current), label)
+    return _link(url, label, path.startswith(here(context, "overview") + section if section else url))
 
 
 @register.simple_tag(takes_context=True)
 def my_projects(context: Any) -> list[Project]:
     return list(Project.objects.filter(members__user=context["request"].user).order_by("name")[:MOST_LISTED])
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Any, page: str, label: str, *args: Any) -> SafeString:
+    """A link that is marked on its own page alone."""
+    url = here(context, page, *args)
+    return _link(url, label, context["request"].path == url)
+
+
+def _link(url: str, label: str, marked: bool) -> SafeString:
+    return format_html('<a href="{}"{}>{}</a>', url, SafeString(' aria-current="page"' * marked), label)

@@ -14,6 +14,7 @@ from memory_site.lib.forms import page_query
 from projects.actions.history import delete_history
 from projects.actor import Actor
 from projects.history import around, last_messages
+from projects.reading import visible_conversations
 from projects.search.messages import search_messages
 from projects.search.query import Question
 from projects.views.access import project_page
@@ -24,7 +25,8 @@ SHOWN = 60
 
 class Browse(Query):
     q = Text(limits.QUERY)
-    conversation = Text()
+    conversation = Text(default="")
+    learner = Text(default="")
     cursor = Id()
 
 
@@ -37,9 +39,11 @@ def conversations(request: HttpRequest, actor: Actor) -> HttpResponse:
     query = page_query(request, Browse)
     context: dict[str, Any] = {"query": query, "searching": query.get("q", "").strip()}
     if context["searching"]:
-        context["hits"] = search_messages(actor.project, Question(query["q"]), MOST_RESULTS, query.get("conversation"))
+        context["hits"] = search_messages(
+            actor, Question(query["q"]), MOST_RESULTS, query["conversation"], query["learner"]
+        )
     else:
-        rows = actor.project.conversations.all()
+        rows = visible_conversations(actor).filter(learner=query["learner"])
         context["conversations"], context["cursor"] = page_of(rows, cursor=query.get("cursor"), order="newest")
     return render(request, "history/conversations.html", context)
 
@@ -47,7 +51,7 @@ def conversations(request: HttpRequest, actor: Actor) -> HttpResponse:
 @project_page
 def transcript(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     """The end of a conversation, or the part around one message."""
-    conversation = get_object_or_404(actor.project.conversations, pk=pk)
+    conversation = get_object_or_404(visible_conversations(actor), pk=pk)
     if at := page_query(request, Reading).get("at"):
         shown = around(
             conversation, get_object_or_404(conversation.messages, pk=at), before=SHOWN // 2, after=SHOWN // 2
@@ -67,7 +71,7 @@ def transcript(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 @project_page
 @require_POST
 def delete_conversation(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    get_object_or_404(actor.project.conversations, pk=pk)
+    get_object_or_404(visible_conversations(actor), pk=pk)
     delete_history(actor=actor, rows=actor.project.conversations.filter(pk=pk))
     messages.success(request, "Deleted the conversation.")
     return redirect("conversations", actor.project.slug)

@@ -17,11 +17,11 @@ def keys(request: HttpRequest, actor: Actor) -> HttpResponse:
     form, secret = KeyForm(posted(request)), None
     if form.is_valid():
         with refusals_shown_on(form):
-            given = form.cleaned_data
-            _, secret = create_key(actor=actor, agent=given["agent"] or None, expires_at=given["expires_at"])
+            given = {name: value for name, value in form.cleaned_data.items() if value}
+            _, secret = create_key(actor=actor, **given)
             form = KeyForm()
     if not actor.is_owner:
-        del form.fields["agent"]
+        del form.fields["agent"], form.fields["learner"]
     context = {
         "form": form,
         "secret": secret,  # shown in this answer, so that no cookie or session ever holds it

@@ -35,7 +35,7 @@ def context(request: HttpRequest, actor: Actor) -> HttpResponse:
     form, result = ContextForm({"max_tokens": DEFAULT_TOKENS} | request.GET.dict()), None
     if form.is_valid():
         with refusals_shown_on(form):
-            result = build_context(actor.project, **validated(ContextInputSerializer, form.cleaned_data))
+            result = build_context(actor, **validated(ContextInputSerializer, form.cleaned_data))
     return render(request, "memory/playground.html", {"form": form, "result": result, "mode": search_mode()})
 
 

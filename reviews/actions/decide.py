@@ -91,7 +91,7 @@ def _checked_edits(actor: Actor, chunk: Chunk, final_code: str | None, edits: di
         edits[CODE_FIELD[chunk.kind]] = final_code
     if not edits:
         return {}
-    if chunk.kind == OUTPUT:
+    if chunk.memory is None:
         return actor.project.scrub(validated(OutputEditSerializer, edits))
     return proposed_content(actor, validated(MEMORY_INPUTS[chunk.kind], edits, partial=True), chunk.memory)
 

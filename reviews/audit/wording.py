@@ -12,6 +12,8 @@ PHRASES = {
     "chunk.revoked": "revoked it",
     "chunk.flagged": "reported it failing again, which asks for a new review",
     "history.deleted": "deleted {count} {kind}",
+    "learner.erased": "erased a learner",
+    "learner.concepts_merged": "merged two concepts",
     "project.cleared": "cleared the project",
     "chunk.undone": "undid the decision on revision {revision}",
     "chunk.updated": "updated its details",

@@ -6,7 +6,7 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from tests.servers import Server
+from tests.servers import Http, Server
 
 
 def seconds(work):
@@ -56,6 +56,18 @@ for slug in {slugs!r}:
     def project(self, slug):
         """A new project's API, as its owner and as an agent."""
         return [self.api(slug, key) for key in self.keys(slug)[0]]
+
+    def browser(self):
+        """A connection that is signed in as the projects' owner, who is also a superuser."""
+        script = """
+from django.test import Client
+User.objects.update(is_staff=True, is_superuser=True)
+(client := Client()).force_login(User.objects.get(username="owner"), "django.contrib.auth.backends.ModelBackend")
+print(client.cookies.output(attrs=[], header="").strip())
+"""
+        browser = Http(self.port)
+        browser.headers = {"Cookie": self.run("shell", "-v0", "-c", script).stdout.strip()}
+        return browser
 
     def peak_megabytes(self):
         """Of the largest worker. It reads Linux's /proc."""

@@ -148,12 +148,9 @@ def test_a_reason_typed_ahead_is_not_taken_for_shortcuts(visit, agent, reviewer)
     page, held = visit(reviewer, QUEUE), []
     page.route("**/decide/**", lambda route: held.append(route))
     page.keyboard.type("arb")
-    while not held:
-        page.keyboard.type("d", delay=20)
+    page.keyboard.type("ddddd", delay=20)
     held[0].continue_()
-    while not page.locator(f'form[data-chunk="{second["id"]}"]').count():
-        page.keyboard.type("d", delay=20)
-    page.keyboard.type(" bad data")
+    page.keyboard.type(" bad data" * 8, delay=20)
     showing(page, second)
     assert Chunk.objects.filter(status="approved").count() == 1
 

@@ -20,6 +20,19 @@ def test_the_samples_get_their_fix_or_rightly_none(reviewer):
 
 
 SAME_CAUSE = [
+    (
+        "TypeError: Object of type Invoice is not JSON serializable",
+        "TypeError: Object of type Color is not JSON serializable",
+    ),
+    (
+        "OperationalError: table orders has no column named total",
+        "OperationalError: table customer has no column named price",
+    ),
+    ("Error in f(a) : is.numeric(a) is not TRUE", "Error in g(b) : is.numeric(b$c) is not TRUE"),
+    (
+        "ValidationError: 1 validation error for User\nemail\n  Field required",
+        "ValidationError: 1 validation error for Order\nprice\n  Field required",
+    ),
     ("Error: object 'df' not found", 'Error in eval(x) : object "wt" not found\nExecution halted'),
     ("Error in library(a) : \n  there is no package called ‘a’", "  there is no package called 'b'"),
     (
@@ -68,7 +81,7 @@ SAME_CAUSE = [
     ),
     ("TypeError: rows.map is not a function", "TypeError: (intermediate value).json is not a function"),
     ("Error: connect ECONNREFUSED 127.0.0.1:5432", "Error: connect ECONNREFUSED ::1:6379\n    at TCPConnectWrap"),
-    ("Error: Cannot find module 'a'\nRequire stack:\n- /x.js", "Error: Cannot find module './b'"),
+    ("Error: Cannot find module 'a'\nRequire stack:\n- /x.js", "Error: Cannot find module 'b'"),
     (
         "404 Client Error: Not Found for url: https://a.example/x",
         "requests.exceptions.HTTPError: 404 Client Error: Not Found for url: http://b.example/y?z=1",
@@ -89,6 +102,30 @@ SAME_CAUSE = [
     ),
 ]
 OTHER_CAUSE = [
+    ("Error: Request failed with 401", "Error: Request failed with 503"),
+    ("Exception: call failed: status_code=401", "Exception: call failed: status_code=503"),
+    ('Error: expected 200 "OK", got 401 "Unauthorized"', 'Error: expected 200 "OK", got 503 "Service Unavailable"'),
+    (
+        "TypeError: fetch failed\n    at a {\n  cause: Error: connect ECONNREFUSED ::1:80",
+        "TypeError: fetch failed\n    at a {\n  [cause]: Error: getaddrinfo ENOTFOUND a.b",
+    ),
+    tuple(
+        f"Error in file(a) : cannot open the connection\nIn addition: Warning message:\nIn file(a) :\n  cannot open file 'a': {why}"
+        for why in ["Permission denied", "No such file or directory"]
+    ),
+    (traceback("a = = 5", "SyntaxError: invalid syntax"), traceback("class = 5", "SyntaxError: invalid syntax")),
+    (
+        "ValidationError: 1 validation error for User\nemail\n  Field required",
+        "ValidationError: 1 validation error for User\nemail\n  Input should be a string",
+    ),
+    ("JSONDecodeError: Expecting ',' delimiter: line 1", "JSONDecodeError: Expecting ':' delimiter: line 1"),
+    (
+        "ClientError: An error occurred (ExpiredToken) when calling",
+        "ClientError: An error occurred (AccessDenied) when calling",
+    ),
+    ("ValidationError: ['Enter a valid email address.']", "ValidationError: ['This password is too short.']"),
+    ("Error in f(a) : is.numeric(a) is not TRUE", "Error in f(a) : file.exists(a) is not TRUE"),
+    ("Error: Cannot find module 'a'", "Error: Cannot find module './a'"),
     ("HTTP Error 401: Unauthorized", "HTTP Error 503: Service Unavailable"),
     ("Error: Request failed with status code 401", "Error: Request failed with status code 503"),
     ("HTTP 401", "HTTP 503"),

@@ -109,3 +109,8 @@ def test_state_belongs_to_the_keys_holder(agent, other_agent, owner):
     assert "mine" in owner.page("keys/")
     agent.delete(f"state/{row['id']}/")
     assert agent.list("state/") == []
+
+
+def test_a_request_outlasts_the_tool_output_that_follows_it(agent):
+    agent.post("messages/", [say("Please migrate. " * 40), *[say("Output. " * 14, role="tool")] * 60])
+    assert "Please migrate." in agent.context(conversation="c", max_tokens=150)

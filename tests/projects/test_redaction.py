@@ -13,6 +13,11 @@ BEGIN, END = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ["BEGIN", "EN
     ("kind", "before", "secret", "after"),
     [
         ("github_token", "token=", TOKEN, " failed"),
+        ("github_token", "'token:\\n", TOKEN, "'"),
+        ("github_token", "Bearer%20", TOKEN, ""),
+        ("url_password", "postgres://app:", "%40Xy7/kQ2", "@db/app"),
+        ("authorization", "Authorization:      Basic ", "dXNlcjpwYXNz", ""),
+        ("private_key", "web | ", f"{BEGIN}\nweb | {BODY}\nweb | {END}", ""),
         ("aws_access_key", "'", "AK" + "IA" + "ABCD2345" * 2, "'"),
         ("aws_secret_key", "AWS_SECRET_ACCESS_KEY=", "wJalr/K7MD" * 4, "\n"),
         ("openai_key", "Incorrect API key provided: ", "sk-" + "proj-" + "Ab_1" * 12, "."),
@@ -43,11 +48,18 @@ def test_a_known_credential_is_replaced_and_nothing_around_it(kind, before, secr
         "postgres://app:${PASSWORD}@db/app and http://localhost:8000/a@b and git@host:a/b",
         "Authorization: Bearer $MEMORY_SITE_KEY, Authorization: Bearer YOUR_ACCESS_TOKEN_HERE",
         f"if line == '{BEGIN}': read_key_from_the_following_lines()",
+        "docker://node:20@sha256:abcdef0123 http://localhost:3000?email=a@b.example postgres://USER:PASSWORD@HOST",
+        "The authorization token expiration/refresh logic. Authorization: Bearer your-access-token-here",
         "hf_hub_download(repo), npm_config_registry",
     ],
 )
 def test_hashes_ids_and_placeholders_are_untouched(text):
     assert redact(text, set()) == text
+
+
+def test_a_name_in_json_marks_its_value_and_no_key_is_lost():
+    value = {"Authorization": "Bearer 9f8a7b6c5d4e3f2a", TOKEN: 1, TOKEN + "x": 2}
+    assert list(redact(value, set()).values()) == ["Bearer [REDACTED:authorization]", 1, 2]
 
 
 def test_no_write_path_stores_a_credential_and_each_answer_says_so(agent, owner):

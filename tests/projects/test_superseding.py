@@ -77,3 +77,7 @@ def test_an_agent_is_told_what_it_is_repeating(agent, other_agent, reviewer):
         ("rejected", "To run the tests, use make test.", "Known."),
     }
     assert agent.note("Invoices are paid monthly.")["similar"] == []
+
+
+def test_the_replacement_of_a_pinned_note_is_pinned(reviewer):
+    assert reviewer.note(POSTGRES, supersedes=reviewer.note(MYSQL, pinned=True)["id"])["pinned"]

@@ -13,6 +13,20 @@ FIX = {"error": "E", "original_code": "a", "fixed_code": "b"}
 MESSAGE = {"conversation": "c", "role": "user", "content": "Hello"}
 BUILD = {"model": "m", "tasks": 1, "passed": 1}
 NODE = {"workflow": "w", "node": "n"}
+# For each kind of learner record: a new one, a change to it, and who may make that change.
+RECORDS = {
+    "concept-states": ({"concept": "ratio", "add_struggle": "Slow."}, {"confidence": 1}, WRITERS),
+    "episodes": ({"type": "insight", "content": "Saw it."}, {"content": "Missed it."}, REVIEWERS),
+    "sessions": ({"session_id": "s1"}, {"duration": 5}, WRITERS),
+    "threads": ({"topic": "t", "question": "Why?"}, {"status": "resolved"}, WRITERS),
+    "definitions": ({"term": "t", "definition": "d"}, {"confidence": 1}, WRITERS),
+    "connections": ({"concept_a": "a", "concept_b": "b", "relationship": "r"}, {"strength": 1}, WRITERS),
+    "preferences": ({"preferred_pace": "slow"}, {"preferred_pace": "fast"}, WRITERS),
+    "milestones": ({"type": "streak", "title": "t"}, {"title": "u"}, REVIEWERS),
+    "costs": ({"agent_role": "tutor", "architecture": "a"}, {"latency_ms": 1}, REVIEWERS),
+    "attempts": ({"concept": "share", "item": "q1", "correct": True}, {"correct": False}, REVIEWERS),
+    "entries": (None, {"value": "Quick."}, REVIEWERS),
+}
 
 # Name: who may open it and who may post to it, the row that its id names, and a valid form.
 PAGES = {
@@ -54,6 +68,20 @@ PAGES = {
     "workflow-delete": (None, OWNERS, "node"),
     "clear": (OWNERS, OWNERS),
     "unshare": (None, OWNERS),
+    "readyz": (ANYONE, None),
+    "learners": (MEMBERS, REVIEWERS),
+    "concepts": (MEMBERS, None),
+    "concept-change": (None, REVIEWERS, "concept", {"label": "New"}),
+    "gradebook": (REVIEWERS, REVIEWERS),
+    "learner": (MEMBERS, None, "learner"),
+    "learner-context": (MEMBERS, None, "learner"),
+    "learner-manage": (REVIEWERS, REVIEWERS, "learner"),
+    "learner-export": (MEMBERS, None, "learner"),
+    "learner-erase": (None, OWNERS, "learner"),
+    "records": (MEMBERS, None, "learner"),
+    "record": (REVIEWERS, REVIEWERS, "episodes"),
+    "record-delete": (None, REVIEWERS, "episodes"),
+    "state-level": (None, REVIEWERS, "concept-states"),
     "members": (MEMBERS, OWNERS),
     "member-remove": (None, OWNERS, "member"),
     "keys": (MEMBERS, MEMBERS),
@@ -78,6 +106,16 @@ def _history(path, row, body=None):
     posting = {f"POST {path}-list": (WRITERS, None, body)} if body else {}
     reading = {f"GET {path}-list": (READERS,), f"GET {path}-detail": (READERS, row)}
     return posting | reading | {f"DELETE {path}-detail": (OWNERS, row)}
+
+
+def _records():
+    for path, (new, change, correctors) in RECORDS.items():
+        if new:
+            yield f"POST {path}-list", (WRITERS, None, {"learner": "mira"} | new)
+        yield f"GET {path}-list", (READERS,)
+        yield f"GET {path}-detail", (READERS, path)
+        yield f"PATCH {path}-detail", (correctors, path, change)
+        yield f"DELETE {path}-detail", (REVIEWERS, path)
 
 
 # Method and name: who may call it, the row that its id names, and a valid body or query.
@@ -107,6 +145,17 @@ API = {
     "POST state-list": (WRITERS, None, {"key": "k", "value": 1}),
     "GET state-detail": ({"agent"}, "state"),
     "DELETE state-detail": ({"agent"}, "state"),
+    **dict(_records()),
+    **_history("learners", "learner", {"learner": "mira", "name": "Mira"}),
+    "GET learners-export": (READERS, "learner"),
+    "GET concepts-list": (READERS,),
+    "GET concepts-detail": (READERS, "concept"),
+    "PATCH concepts-detail": (REVIEWERS, "concept", {"label": "New"}),
+    "POST concepts-merge": (REVIEWERS, "concept", {"into": "share"}),
+    "GET episodes-search": (READERS, None, {"learner": "mira", "q": "x"}),
+    "GET costs-totals": (READERS,),
+    "GET predictions": (READERS, None, {"learner": "mira", "concept": "ratio"}),
+    "POST learner-context": (READERS, None, {"learner": "mira"}),
     "GET members-list": (MEMBERS,),
     "POST members-list": (OWNERS, None, {"username": "new", "role": "viewer"}),
     "GET members-detail": (MEMBERS, "member"),
@@ -146,6 +195,10 @@ def make_rows(owner, agent):
         "build": agent.post("builds/", BUILD)["id"],
         "node": agent.post("workflow-nodes/", NODE)["id"],
         "state": agent.post("state/", {"key": "k", "value": 1})["id"],
+        **{path: agent.post(f"{path}/", {"learner": "mira"} | new)["id"] for path, (new, *_) in RECORDS.items() if new},
+        "entries": agent.list("entries/")[0]["id"],
+        "learner": agent.post("learners/", {"learner": "mira", "groups": ["7b"]})["id"],
+        "concept": agent.list("concepts/")[0]["id"],
         "member": owner.post("members/", {"username": "spare", "role": "viewer"})["id"],
         "key": owner.post("keys/", {"agent": "spare"})["id"],
     }

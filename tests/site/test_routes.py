@@ -8,9 +8,10 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from tests.cast import Caller
 from tests.site.routes import ANYONE, API, PAGES, SIGNED_IN, make_rows
 
-ARGUMENTS = {"slug": "fleet", "kind": "note", "token": "x", "uidb64": "x"}
+ARGUMENTS = {"slug": "fleet", "kind": "note", "records": "episodes", "token": "x", "uidb64": "x"}
 
 
 def walk(patterns, namespace=None, names=()):
@@ -125,3 +126,23 @@ def test_pages_forbid_inline_script_and_need_a_csrf_token(owner):
     assert "default-src 'self'" in policy and "unsafe" not in policy
     owner.browser.handler.enforce_csrf_checks = True
     owner.send("settings/delete/", {"confirm": "fleet"}, expect=403)
+
+
+def test_a_key_limited_to_a_learner_reaches_nothing_else(cast, project):
+    rows = make_rows(cast["owner"], cast["agent"])
+    limited = Caller(project, cast["owner"].post("keys/", {"agent": "forge", "learner": "teo"})["key"])
+    reached = {}
+    for route, rule in API.items():
+        (method, name), (_, row, body) = route.split(), (*rule, None, None)[:3]
+        body = body(rows) if callable(body) else body or {}
+        sent = {"query_params": body} if method == "GET" else {"data": json.dumps(body)}
+        url = address(f"api:{name}", API_ROUTES[route], rows, row)
+        response = attempt(limited.client.generic, method, url, content_type="application/json", **sent)
+        if outcome(response) != "refused":
+            reached[route] = response.json()
+    # What it does reach is empty, or its own learner's.
+    assert [row["learner"] for row in reached.pop("GET learners-list")["results"]] == ["teo"]
+    assert reached.pop("POST messages-list")["learner"] == "teo"
+    assert reached.pop("POST turns-list")["user"] == "Hi"
+    assert reached.pop("GET costs-totals")["calls"] == 0
+    assert [route for route, answer in reached.items() if answer.get("results") != []] == []

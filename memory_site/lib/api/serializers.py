@@ -127,6 +127,27 @@ class Input(serializers.Serializer[Any]):
         return None
 
 
+class ModelInput(Input, serializers.ModelSerializer[Any]):
+    """Input whose lengths, ranges and choices are those of a model's fields."""
+
+    def get_validators(self) -> list[Any]:
+        return []  # actions upsert, so uniqueness is theirs to handle
+
+    def build_standard_field(self, field_name: str, model_field: Any) -> tuple[Any, dict[str, Any]]:
+        field_class, options = super().build_standard_field(field_name, model_field)
+        kept = {"required": options.get("required", True), "allow_null": model_field.null}
+        kept |= {"help_text": model_field.help_text or None}
+        if model_field.choices:
+            return Choice, kept | {"choices": model_field.choices, "allow_blank": model_field.blank}
+        if field_class is serializers.CharField:
+            return Text, kept | {"max_length": model_field.max_length or limits.TEXT}
+        if field_class is serializers.JSONField and model_field.default is list:
+            return serializers.ListField, kept | {"child": Text(limits.NOTE), "max_length": limits.BATCH}
+        if field_class is serializers.IntegerField:
+            options["max_value"] = min(options["max_value"], 2**31 - 1)  # SQLite would take more than PostgreSQL
+        return Time if field_class is serializers.DateTimeField else field_class, options | kept
+
+
 class Query(Input):
     """Query parameters. A list filter's `source` is its ORM lookup."""
 

@@ -16,10 +16,11 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("username")
         parser.add_argument("--role", required=True, choices=Role.values)
+        parser.add_argument("--group", action="append", help="limit them to this group of learners; repeatable")
 
     def handle(self, *, slug: str, username: str, role: str, **options: Any) -> None:
         actor = operator_of(slug)
-        member, _ = add_member(actor=actor, username=username, role=role)
+        member, _ = add_member(actor=actor, username=username, role=role, groups=options["group"])
         path = invitation_path(actor=actor, member=member)
         step = "choose a password (once, within 7 days)" if path else "sign in with their password"
         self.stdout.write(f"{member.user} is {role} of {slug}. On this link they {step}:")

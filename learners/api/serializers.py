@@ -1,0 +1,135 @@
+"""How learners and their records read in the API and in an export."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import DateTimeField, prefetch_related_objects
+from rest_framework import serializers
+
+from learners import models
+from learners.models.lists import LISTS
+from memory_site.lib.api.serializers import Time, Written, shared
+from projects.api.memory import Name
+
+_INTERNAL = {"project", "vector", "vector_model", "version", "trace", "tutor", "teacher", *LISTS.values()}
+
+
+def _meta(table: Any) -> Any:
+    internal = _INTERNAL - ({"definition"} if table is models.Definition else set())
+    return type(
+        "Meta", (), {"model": table, "exclude": [each.name for each in table._meta.fields if each.name in internal]}
+    )
+
+
+class Output(Written, serializers.ModelSerializer[Any]):
+    serializer_field_mapping = serializers.ModelSerializer.serializer_field_mapping | {DateTimeField: Time}
+
+    def get_validators(self) -> list[Any]:
+        return []
+
+
+class LearnerSerializer(Output):
+    learner = serializers.CharField(source="key")
+    groups = serializers.ListField(source="group_names", child=serializers.CharField())
+
+    class Meta:
+        model = models.Learner
+        fields = ["id", "learner", "name", "groups", "last_session", "last_active", "created_at", "redacted"]
+
+
+class ConceptSerializer(Output):
+    class Meta:
+        model = models.Concept
+        fields = ["id", "key", "label", "redacted"]
+
+
+class RecordSerializer(Output):
+    learner = serializers.CharField(source="learner.key")
+
+
+class ListedSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    value = serializers.JSONField()
+    created_at = Time(required=True)
+
+
+def _listed(name: str) -> Any:
+    return ListedSerializer(many=True, source=f"lists.{name}")
+
+
+class ConceptStateSerializer(RecordSerializer):
+    Meta = _meta(models.ConceptState)
+    concept = serializers.CharField(source="concept.key")
+    label = serializers.CharField(source="display_name")  # type: ignore[assignment]
+    level = serializers.CharField(help_text="As stated: a teacher's, else the tutor's.")
+    stated_by = Name()
+    estimated_level = serializers.CharField(help_text="What the answers show.")
+    estimated_calibration = serializers.FloatField(
+        allow_null=True, help_text="1 less the gap from confidence to mastery."
+    )
+    standing = serializers.CharField(help_text="A teacher's level, else the estimate, else the tutor's.")
+    attempts = serializers.IntegerField()
+    due = serializers.BooleanField(source="is_due")
+    sources, struggles, breakthroughs = map(_listed, ["sources", "struggles", "breakthroughs"])
+
+
+class EpisodeSerializer(RecordSerializer):
+    Meta = _meta(models.Episode)
+    current_importance = serializers.FloatField(help_text="`importance`, faded with age.")
+    score = serializers.FloatField(required=False, help_text="In a search.")
+    agent_notes = _listed("agent_notes")
+
+
+class SessionSerializer(RecordSerializer):
+    Meta = _meta(models.Session)
+
+
+class ThreadSerializer(RecordSerializer):
+    Meta = _meta(models.Thread)
+    mentions, partial_answers = map(_listed, ["mentions", "partial_answers"])
+
+
+class DefinitionSerializer(RecordSerializer):
+    Meta = _meta(models.Definition)
+    evolution = _listed("evolution")
+
+
+class ConnectionSerializer(RecordSerializer):
+    Meta = _meta(models.Connection)
+
+
+class PreferencesSerializer(RecordSerializer):
+    Meta = _meta(models.Preferences)
+
+
+class MilestoneSerializer(RecordSerializer):
+    Meta = _meta(models.Milestone)
+
+
+class CostSerializer(RecordSerializer):
+    Meta = _meta(models.Cost)
+
+
+class EntrySerializer(RecordSerializer):
+    Meta = _meta(models.Entry)
+
+
+class AttemptSerializer(RecordSerializer):
+    Meta = _meta(models.Attempt)
+    concept = serializers.CharField(source="concept.key")
+    predicted = serializers.FloatField(help_text="The chance of success as estimated before this outcome was seen.")
+
+
+SERIALIZERS = {each.Meta.model: each for each in RecordSerializer.__subclasses__()}
+
+
+def present_records(rows: Sequence[Any]) -> list[dict[str, Any]]:
+    """Records of one kind."""
+    if not rows:
+        return []
+    related = [name for name in ("learner", "entries") if hasattr(type(rows[0]), name)]
+    prefetch_related_objects(rows, *related, *["concept"] * isinstance(rows[0], models.ConceptState | models.Attempt))
+    for row in rows if "entries" in related else []:
+        entries = sorted(row.entries.all(), key=lambda entry: entry.pk)
+        row.lists = {name: [entry for entry in entries if entry.list == name] for name in LISTS}
+    return [shared(SERIALIZERS[type(row)]).to_representation(row) for row in rows]

@@ -1,0 +1,24 @@
+from django.urls import path
+
+from learners.api import learners, records
+from projects.api.base import routes
+
+urlpatterns = [
+    path("predictions/", learners.Predictions.as_view({"get": "show"}), name="predictions"),
+    path("learner-context/", learners.LearnerContext.as_view({"post": "build"}), name="learner-context"),
+    *routes(
+        learners=learners.Learners,
+        concepts=learners.Concepts,
+        concept_states=records.ConceptStates,
+        attempts=records.Attempts,
+        episodes=records.Episodes,
+        sessions=records.Sessions,
+        threads=records.Threads,
+        definitions=records.Definitions,
+        connections=records.Connections,
+        preferences=records.Preferences,
+        milestones=records.Milestones,
+        costs=records.Costs,
+        entries=records.Entries,
+    ),
+]

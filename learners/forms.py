@@ -1,0 +1,80 @@
+from typing import Any
+
+from django import forms
+from django.db import models
+
+from learners.kinds import RecordKind
+from learners.models import Attempt, ConceptState, Level
+from memory_site.lib.api.serializers import shared, validated
+from memory_site.lib.forms import Lines, Moment, Words, changed_values
+from projects.models.memory import as_content
+
+_KEPT_BY_THE_SITE = {"project", "learner", "created_at", "updated_at", "key"}
+
+
+class TextLines(Lines):
+    """A list, with one item on each line."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [line for line in super().clean(value).split("\n") if line.strip()]
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+
+def form_field(field: Any, **options: Any) -> Any:
+    label = field.verbose_name.capitalize()
+    if isinstance(field, models.TextField):
+        return Lines(required=not field.blank, label=label)
+    if isinstance(field, models.DateTimeField):
+        return Moment(label=f"{label} (UTC)")
+    if field.default is list and field.name != "agent_calls":
+        return TextLines(rows=2, label=label, help_text="One on each line.")
+    return field.formfield(**options)
+
+
+def correctable_fields(kind: RecordKind) -> list[str]:
+    fixed = _KEPT_BY_THE_SITE | ({"concept"} if kind.model in (ConceptState, Attempt) else set())
+    accepted = shared(kind.input_class).fields
+    return [field.name for field in kind.model._meta.fields if field.name in accepted and field.name not in fixed]
+
+
+def record_form(kind: RecordKind) -> Any:
+    return forms.modelform_factory(kind.model, fields=correctable_fields(kind), formfield_callback=form_field)
+
+
+def corrections(kind: RecordKind, form: Any) -> dict[str, Any]:
+    """What was changed, checked as the API checks it."""
+    return validated(kind.input_class, as_content(changed_values(form)), partial=True)
+
+
+class LearnerForm(forms.Form):
+    name = forms.CharField(required=False, label="Display name")
+    groups = Words(required=False, help_text="With commas between.")
+
+
+class NewLearnerForm(LearnerForm):
+    learner = forms.CharField(label="Id", help_text="What the tutor calls them in the API.")
+    field_order = ["learner"]
+
+
+class LevelForm(forms.Form):
+    level = forms.ChoiceField(choices=Level.choices, required=False)
+
+
+class GradebookForm(forms.Form):
+    file = forms.FileField(label="A CSV or TSV file")
+    pass_mark = forms.FloatField(
+        required=False, min_value=0, max_value=100, help_text="In per cent, for partial marks."
+    )
+    out_of = forms.FloatField(required=False, min_value=0, help_text="Full marks, where the sheet does not say.")
+    day_first = forms.TypedChoiceField(
+        choices=[("", "Work it out"), ("1", "1 February"), ("0", "2 January")],
+        coerce=lambda value: value == "1",
+        empty_value=None,
+        required=False,
+        label="01/02/2026 means",
+    )

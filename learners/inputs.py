@@ -1,0 +1,118 @@
+"""What each learner record may contain. Lengths, ranges and choices come from the models."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from rest_framework import serializers
+
+from learners import models
+from memory_site.lib import limits
+from memory_site.lib.api.serializers import Choice, Count, Input, ModelInput, Number, Text, Time
+from projects.inputs import BudgetInput
+
+LEARNER = "Your own id for the person. They are created on first use."
+# Outside these, adding a review interval to a date could overflow.
+EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
+
+
+def _in_living_memory(moment: datetime) -> None:
+    if not EARLIEST <= moment < LATEST:
+        raise serializers.ValidationError("Expected a time between 1970 and 3000.")
+
+
+def _appended(what: str) -> serializers.JSONField:
+    return serializers.JSONField(required=False, help_text=f"Appends {what}: a string, or any JSON.")
+
+
+class LearnerInputSerializer(Input):
+    learner = Text(required=True, help_text=LEARNER)
+    name = Text()
+    groups = serializers.ListField(child=Text(required=True), max_length=limits.TAGS, required=False)
+    last_session = Text()
+
+
+class RecordInput(ModelInput):
+    learner = Text(required=True, help_text=LEARNER)
+
+
+def _meta(table: Any) -> Any:
+    hidden = [field.name for field in table._meta.concrete_fields if field.primary_key or not field.editable]
+    return type("Meta", (), {"model": table, "exclude": ["project", *hidden]})
+
+
+class ConceptStateInputSerializer(RecordInput):
+    Meta = _meta(models.ConceptState)
+    concept = Text(required=True)
+    level = Choice(models.Level.values, allow_null=True, help_text="From a member it stands until one sends null.")
+    last_engaged = Time(validators=[_in_living_memory], help_text="Now, by default, for anything that counts as study.")
+    add_source = _appended("a source, unless it is there")
+    add_struggle = _appended("a struggle")
+    add_breakthrough = _appended("a breakthrough")
+
+
+class EpisodeInputSerializer(RecordInput):
+    Meta = _meta(models.Episode)
+    agent_notes = serializers.ListField(
+        child=serializers.JSONField(), max_length=limits.BATCH, required=False, help_text="Appended."
+    )
+
+
+class SessionInputSerializer(RecordInput):
+    Meta = _meta(models.Session)
+    agent_calls = serializers.ListField(child=serializers.JSONField(), max_length=limits.BATCH, required=False)
+
+
+class ThreadInputSerializer(RecordInput):
+    Meta = _meta(models.Thread)
+    add_mention = _appended("a mention")
+    add_partial_answer = _appended("a partial answer")
+
+
+class DefinitionInputSerializer(RecordInput):
+    Meta = _meta(models.Definition)
+
+
+class ConnectionInputSerializer(RecordInput):
+    Meta = _meta(models.Connection)
+
+
+class PreferencesInputSerializer(RecordInput):
+    Meta = _meta(models.Preferences)
+
+
+class MilestoneInputSerializer(RecordInput):
+    Meta = _meta(models.Milestone)
+
+
+class CostInputSerializer(RecordInput):
+    Meta = _meta(models.Cost)
+
+
+class EntryInputSerializer(Input):
+    value = serializers.JSONField()
+
+
+class PredictionInput(Input):
+    learner = Text(required=True, help_text=LEARNER)
+    concept = Text(required=True)
+    item = Text(help_text="The question or exercise.")
+    at = Time(validators=[_in_living_memory], help_text="Now by default.")
+
+
+class AttemptInputSerializer(PredictionInput):
+    correct = serializers.BooleanField()
+    rating = Count(1, 4, help_text="For FSRS: 1 forgotten, 2 hard, 3 good, 4 easy. By default 3 if correct, else 1.")
+    confidence = Number(help_text="How sure the learner was.")
+    key = Text(help_text="Your own id for the answer. Sent again, it is not counted twice.")
+
+
+class ConceptInputSerializer(Input):
+    label = Text()  # type: ignore[assignment]
+
+
+class MergeSerializer(Input):
+    into = Text(required=True, help_text="The key of the concept that remains.")
+
+
+class LearnerContextInputSerializer(BudgetInput):
+    learner = Text(required=True)

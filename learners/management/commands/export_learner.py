@@ -1,0 +1,14 @@
+import json
+from typing import Any
+
+from learners.commands import LearnerCommand
+from learners.export import export_learner
+from learners.models import Learner
+from projects.actor import Actor
+
+
+class Command(LearnerCommand):
+    help = "Print everything that is held about a learner, as JSON."
+
+    def act(self, actor: Actor, learner: Learner, /, **options: Any) -> None:
+        self.stdout.write(json.dumps(export_learner(learner), indent=2))

@@ -1,0 +1,12 @@
+from typing import Any
+
+from learners.actions.rebuild import rebuild_model
+from projects.commands import ProjectCommand, operator_of
+
+
+class Command(ProjectCommand):
+    help = "Retrain a project's answer model from its attempts, in the order they were made."
+
+    def handle(self, *, slug: str, **options: Any) -> None:
+        rebuild_model(actor=operator_of(slug))
+        self.stdout.write("Rebuilt.")

@@ -1,0 +1,37 @@
+"""Shorthand for the kinds of column that learner records share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+
+from memory_site.lib import limits
+
+
+def score(default: float | None = 0.5, high: float = 1, **options: Any) -> Any:
+    validators = [MinValueValidator(0), MaxValueValidator(high)]
+    return models.FloatField(
+        default=default, null=default is None, blank=default is None, validators=validators, **options
+    )
+
+
+def count(**options: Any) -> Any:
+    return models.PositiveIntegerField(default=0, **options)
+
+
+def name(**options: Any) -> Any:
+    return models.CharField(max_length=limits.NAME, **options)
+
+
+def choice(values: Sequence[str], **options: Any) -> Any:
+    return models.CharField(max_length=30, choices=[(value, value.replace("_", " ")) for value in values], **options)
+
+
+def texts() -> Any:
+    return models.JSONField(default=list, blank=True)
+
+
+def moment(**options: Any) -> Any:
+    return models.DateTimeField(default=timezone.now, **options)

@@ -1,0 +1,66 @@
+"""Finding one learner's episodes."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from learners.models import Episode, Learner
+from learners.models.records import EPISODE_TYPES, MONTH, faded
+from memory_site.lib.search.cache import opened
+from memory_site.lib.search.corpus import Corpus, Entry, best
+from memory_site.lib.search.words import words_of
+from projects.models import Project
+from projects.search.query import Hit, Question, reread, top_hits
+from projects.search.relevance import relevance
+from projects.search.shelves import ProjectShelf
+from projects.search.vectors import usable
+
+IMPORTANCE, RECENCY = 0.5, 0.15
+
+
+@dataclass(frozen=True)
+class Episodes(ProjectShelf):
+    learner: int
+    traits = {"type": "i1", "importance": "f4", "time": "f8"}
+
+    def changes(self, since: int) -> Iterator[Entry]:
+        rows = Episode.objects.filter(learner=self.learner, version__gt=since)
+        columns = ["id", "content", "context", "vector", "vector_model", "type", "importance", "timestamp"]
+        for pk, content, context, vector, model, kind, importance, moment in rows.values_list(*columns).iterator():
+            traits = (EPISODE_TYPES.index(kind), importance, moment.timestamp())
+            yield Entry(pk, words_of(f"{content}\n{context}"), usable(vector, model), traits)
+
+
+def search_episodes(project: Project, learner: Learner, question: Question, limit: int, kind: str = "") -> list[Hit]:
+    """By relevance alone."""
+    with opened(Episodes(project, learner.pk)) as corpus:
+        allowed = corpus["alive"] & (corpus["type"] == EPISODE_TYPES.index(kind)) if kind else corpus["alive"]
+        slots, parts, related = relevance(corpus, question, allowed, limit)
+        hits = top_hits(corpus["id"][slots], parts, related, limit)
+    return _reread(hits, learner)
+
+
+def worth_recalling(project: Project, learner: Learner, question: Question | None, limit: int) -> list[Hit]:
+    """By relevance, importance and recency together."""
+    with opened(Episodes(project, learner.pk)) as corpus:
+        age = np.maximum(time.time() - corpus["time"], 0).astype(np.float32)
+        parts = {"importance": IMPORTANCE * faded(corpus["importance"], age), "recency": RECENCY * 0.5 ** (age / MONTH)}
+        if question:
+            parts["relevance"] = _relevance_of_all(corpus, question, limit)
+        slots = best(np.where(corpus["alive"], sum(parts.values()), -np.inf), limit, floor=-np.inf)
+        hits = top_hits(corpus["id"][slots], {name: part[slots] for name, part in parts.items()}, True, limit)
+    return _reread(hits, learner)
+
+
+def _relevance_of_all(corpus: Corpus, question: Question, limit: int) -> Any:
+    scores = np.zeros(len(corpus), np.float32)
+    slots, parts, related = relevance(corpus, question, corpus["alive"], limit)
+    scores[slots] = sum(parts.values()) * related
+    return scores
+
+
+def _reread(hits: list[Hit], learner: Learner) -> list[Hit]:
+    return reread(hits, Episode, lambda episode: episode.learner_id == learner.pk)
