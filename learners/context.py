@@ -69,7 +69,7 @@ def build_learner_context(
 def count_retrievals(actor: Actor, context: LearnerContext) -> None:
     """For a context that a tutor was given, rather than one that somebody looked at."""
     episodes = context.parts.get("episodes", [])
-    if episodes and (actor.is_agent or actor.can_review):
+    if episodes and actor.can_write:
         with actor.project.writing():
             Episode.objects.filter(pk__in=[each.pk for each in episodes]).update(
                 retrieval_count=F("retrieval_count") + 1

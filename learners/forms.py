@@ -33,7 +33,7 @@ def form_field(field: Any, **options: Any) -> Any:
         return Moment(label=f"{label} (UTC)")
     if field.default is list and field.name != "agent_calls":
         return TextLines(rows=2, label=label, help_text="One on each line.")
-    return field.formfield(**options)
+    return field.formfield(**options, show_hidden_initial=False)
 
 
 def correctable_fields(kind: RecordKind) -> list[str]:

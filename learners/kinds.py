@@ -25,9 +25,19 @@ class Batch:
     entries: list[Entry] = field(default_factory=list)
     awards: Awards = field(default_factory=Awards)
 
-    def append(self, row: Any, name: str, value: Any) -> None:
+    def complete(self, row: Any, entries: list[Any]) -> None:
+        """Add those of another store's (list, value, time) that the record lacks."""
+        held = [entry for entry in self.entries[-1:] if getattr(entry, LISTS[entry.list]) is row]
+        have = [(entry.list, entry.value) for entry in [*held, *(row.entries.all() if row.pk and entries else [])]]
+        for name, value, at in entries:
+            if (name, value) in have:
+                have.remove((name, value))
+            else:
+                self.append(row, name, value, at)
+
+    def append(self, row: Any, name: str, value: Any, at: datetime | None = None) -> None:
         owner = {"project": self.actor.project, "learner": row.learner, LISTS[name]: row}
-        self.entries.append(Entry(list=name, value=value, created_at=self.now, **owner))
+        self.entries.append(Entry(list=name, value=value, created_at=at or self.now, **owner))
 
 
 class RecordKind:
@@ -50,6 +60,8 @@ class RecordKind:
         for name, value in values.items():
             if name in self.lists:
                 batch.append(row, self.lists[name], value)
+            elif name == "entries":
+                batch.complete(row, value)
             else:
                 setattr(row, name, value)
         if hasattr(row, "updated_at"):

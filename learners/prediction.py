@@ -15,6 +15,7 @@ from fsrs import Card, Rating, Scheduler, State
 DAY = 86_400
 SHARED_RATE, CONCEPT_RATE, ITEM_RATE = 0.08, 0.08, 0.15
 ABILITY_RATE, SKILL_RATE, CONCEPT_ELO_RATE, ITEM_ELO_RATE = 0.4, 0.6, 0.1, 0.4
+CAUTION = 5.0  # keeps the first few answers from swinging a weight
 USUAL_EASE = 0.5  # the log-odds of a first answer about which nothing is known
 
 # What a new project starts with.
@@ -85,7 +86,7 @@ class Trace:
 
 
 def new_weights() -> Weights:
-    return {name: [weight, 1.0] for name, weight in PRIOR.items()}
+    return {name: [weight, CAUTION] for name, weight in PRIOR.items()}
 
 
 @dataclass
@@ -190,7 +191,7 @@ def _descend(terms: Terms, error: float) -> None:
     for weights, features, rate in terms:
         for name, feature in features.items():
             if step := error * feature:
-                entry = weights.get(name) or weights.setdefault(name, [0.0, 1.0])
+                entry = weights.get(name) or weights.setdefault(name, [0.0, CAUTION])
                 entry[1] += step * step
                 entry[0] += rate * step / math.sqrt(entry[1])
 

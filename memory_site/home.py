@@ -8,16 +8,22 @@ from pathlib import Path
 
 import platformdirs
 
+DATABASE, SECRET_KEY = "memory.sqlite3", "secret_key"
+
+
+def home_path() -> Path:
+    chosen = os.environ.get("MEMORY_SITE_HOME") or platformdirs.user_data_dir("memory-site")
+    return Path(chosen).expanduser().resolve()
+
 
 def home_folder() -> Path:
-    chosen = os.environ.get("MEMORY_SITE_HOME") or platformdirs.user_data_dir("memory-site")
-    home = Path(chosen).expanduser().resolve()
+    home = home_path()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     return home
 
 
 def secret_key(home: Path) -> str:
-    path = home / "secret_key"
+    path = home / SECRET_KEY
     if not path.exists():
         # Linking a finished file means processes that start together agree on one whole key.
         with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
@@ -30,7 +36,7 @@ def secret_key(home: Path) -> str:
 
 def database_file(home: Path) -> Path:
     """SQLite gives its side files the database's permissions, so create it private."""
-    path = home / "memory.sqlite3"
+    path = home / DATABASE
     if not path.exists():
         path.touch(mode=0o600)
     return path

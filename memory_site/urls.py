@@ -3,7 +3,8 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from memory_site import setup, views
+from memory_site import connect, setup, views
+from memory_site.mcp import endpoint
 
 api = [
     path("", include(urls))
@@ -15,6 +16,8 @@ api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularS
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("readyz", views.readyz, name="readyz"),
+    path("mcp", endpoint.serve, name="mcp"),
+    path("p/<slug:slug>/keys/connect/", connect.connect, name="connect"),
     path("setup/<token>/", setup.first_account, name="setup"),
     path("", include("projects.urls")),
     path("", include("reviews.urls")),

@@ -1,6 +1,6 @@
 """Who is acting on a project, and what they may do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from memory_site.lib.errors import Forbidden, NotFound
@@ -17,6 +17,7 @@ class Actor:
     role: str
     key: Key | None = None
     groups: tuple[str, ...] = ()  # if any, the only groups of learners that they see
+    read_only: bool = False
 
     @classmethod
     def of_member(cls, member: Member, key: Key | None = None) -> Self:
@@ -43,6 +44,16 @@ class Actor:
     def operator(cls, project: Project, name: str = "operator") -> Self:
         """Whoever runs commands on the server, or a superuser managing access in the admin."""
         return cls(project, f"system:{name}", Role.OWNER)
+
+    def as_agent(self) -> Self:
+        """A member's key in an agent's hands. No real agent can have this name."""
+        if self.is_agent:
+            return self
+        return replace(self, identity=f"agent:{self.name} (agent)", role=AGENT, read_only=self.role == Role.VIEWER)
+
+    @property
+    def can_write(self) -> bool:
+        return (self.is_agent or self.can_review) and not self.read_only
 
     @property
     def name(self) -> str:
@@ -73,7 +84,7 @@ class Actor:
         self._require(not self.is_agent, "a member of the project")
 
     def must_write(self) -> None:
-        self._require(self.is_agent or self.can_review, "an agent key or the reviewer role")
+        self._require(self.can_write, "an agent key or the reviewer role")
 
     def must_review(self) -> None:
         self._require(self.can_review, "the reviewer role")
@@ -83,7 +94,7 @@ class Actor:
 
     def _require(self, allowed: bool, need: str) -> None:
         if not allowed:
-            raise Forbidden(f"This needs {need}; your role is {self.role}.")
+            raise Forbidden(f"This needs {need}; your role is {Role.VIEWER if self.read_only else self.role}.")
 
 
 def name_of(identity: str) -> str:

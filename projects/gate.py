@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Protocol
 
 from django.db.models import QuerySet
@@ -15,6 +16,7 @@ from projects.models.memory import Content
 class Proposal:
     memory: Memory  # a stored memory to change, or an unsaved one to add
     given: Content  # the fields that the proposer set
+    at: datetime | None = None  # when it was first written, if elsewhere
     revision: int | None = None  # the revision that the proposer started from
 
 

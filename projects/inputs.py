@@ -127,7 +127,7 @@ class NodeInputSerializer(Input):
     type = Text()
     code = Text(limits.TEXT)
     status = Choice(NodeStatus.values)
-    result = serializers.JSONField(required=False)
+    result = serializers.JSONField(required=False, allow_null=True, help_text="Null clears it.")
     result_base64 = Bytes(source="result_bytes", required=False, help_text="An opaque result, in place of `result`.")
     dependencies = serializers.ListField(child=Text(required=True), max_length=limits.BATCH, required=False)
 

@@ -1,5 +1,6 @@
 import io
 import os
+import subprocess
 from urllib.parse import urlsplit
 
 import pytest
@@ -11,7 +12,7 @@ from projects.actions.projects import create_project
 from projects.models import Project
 from reviews.audit.verify import verify
 from tests.cast import Agent, Person
-from tests.servers import Server
+from tests.servers import COMMAND, Server
 
 
 @pytest.fixture
@@ -62,6 +63,24 @@ def command(db):
         call_command(*map(str, arguments), stdout=output, stderr=output)
         return output.getvalue()
 
+    return run
+
+
+@pytest.fixture
+def shell(server, agent, tmp_path):
+    """Runs `memory-site` in an empty folder, as the agent."""
+    (folder := tmp_path / "repository").mkdir()
+    settings = {"MEMORY_SITE_URL": server.url, "MEMORY_SITE_KEY": agent.key, "MEMORY_SITE_PROJECT": "fleet"}
+    environment = server.environment | settings | {"XDG_CONFIG_HOME": str(tmp_path / "config")}
+
+    def run(*arguments, expect=0, cwd=folder, **changes):
+        result = subprocess.run(
+            [COMMAND, *map(str, arguments)], env=environment | changes, cwd=cwd, capture_output=True, text=True
+        )
+        assert result.returncode == expect, result.stdout + result.stderr
+        return result.stdout + result.stderr
+
+    run.folder, run.environment = folder, environment
     return run
 
 

@@ -4,7 +4,6 @@ from django.db.models import QuerySet
 
 from learners.actions.rebuild import rebuilding
 from learners.models import AnswerModel, Attempt, Learner
-from memory_site.lib.database import purge_deleted_pages
 from projects.actor import Actor
 from projects.gate import gate
 
@@ -34,4 +33,4 @@ def _erase(actor: Actor, learners: QuerySet[Learner]) -> None:
     learners.delete()
     project.concepts.filter(states=None, merged_into=None).delete()  # what only they studied
     project.discard_indexes()
-    purge_deleted_pages()
+    project.forget_copies()

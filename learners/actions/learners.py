@@ -19,6 +19,7 @@ def describe_learners(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[
         for item in items:
             learner = learners[item["learner"]]
             learner.name = item.get("name", learner.name)
+            learner.created_at = item.get("created_at", learner.created_at)
             learner.last_session = item.get("last_session", learner.last_session)
             if "groups" in item and set(item["groups"]) != set(learner.group_names):
                 _regroup(actor, learner, set(item["groups"]))

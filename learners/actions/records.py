@@ -16,7 +16,9 @@ from projects.actor import Actor
 from projects.search.vectors import embed_rows, fill_vectors
 
 
-def store_records(*, actor: Actor, kind: RecordKind, items: Sequence[dict[str, Any]]) -> list[tuple[Any, bool]]:
+def store_records(
+    *, actor: Actor, kind: RecordKind, items: Sequence[dict[str, Any]], award: bool = True
+) -> list[tuple[Any, bool]]:
     """Add each item, or update the record with its identity. Says which are new."""
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
@@ -38,6 +40,8 @@ def store_records(*, actor: Actor, kind: RecordKind, items: Sequence[dict[str, A
             kind.apply(batch, row, item)
             results.append((row, row is blank))
             learner.last_active = max(filter(None, [learner.last_active, getattr(row, "timestamp", batch.now)]))
+        if not award:
+            batch.awards.clear()
         _save(batch, [row for row, _ in results])
     return results
 
@@ -51,6 +55,8 @@ def change_record(*, actor: Actor, kind: RecordKind, pk: int, changes: dict[str,
         if row is None:
             raise NotFound()
         kind.apply(batch := Batch(actor), row, actor.project.scrub(changes))
+        # Stating a level is the teacher's own opinion, and corrects nothing.
+        row.corrected |= actor.identity.startswith("user:") and bool(changes.keys() - {"level"})
         try:
             with transaction.atomic():
                 _save(batch, [row])

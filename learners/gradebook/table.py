@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from charset_normalizer import from_bytes
@@ -45,7 +46,7 @@ def read_table(raw: bytes, encoding: str | None = None) -> Table:
     decoded = from_bytes(raw, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1).best()
     if decoded is None or "\0" in str(decoded):
         raise Invalid("This is not a text file. Save the sheet as CSV, or name its encoding.")
-    text = str(decoded).removeprefix("\ufeff")
+    text = unicodedata.normalize("NFC", str(decoded).removeprefix("\ufeff"))
     # The right separator is the one that gives a header.
     candidates = [found for separator in ",;\t|" if (found := _header(text, separator))]
     if not candidates:

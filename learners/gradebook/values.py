@@ -11,7 +11,7 @@ from memory_site.lib.errors import Invalid
 _RIGHT = {"yes", "y", "true", "t", "correct", "right", "pass", "passed", "ok", "✓", "✔"}
 _WRONG = {"no", "n", "false", "f", "incorrect", "wrong", "fail", "failed", "✗", "✘"}
 _NO_ANSWER = {"", "-", "–", "—", "na", "n/a", "#n/a", "absent", "abs", "excused", "ex", "null", "none"}
-_NUMBER = r"(\d{1,9}(?:[.,]\d{1,18})?|[.,]\d{1,18})"
+_NUMBER = r"((?:\d{1,9}(?:[.,]\d{1,18})?|[.,]\d{1,18})(?:[eE][+-]?\d\d?)?)"
 _MARK = re.compile(rf"{_NUMBER} ?(?:(%)|(?:/|of|out of) ?{_NUMBER})?")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2\d{2,4}\b")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)

@@ -51,6 +51,7 @@ class Record(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     learner = models.ForeignKey(Learner, models.CASCADE)
+    corrected = models.BooleanField(default=False, editable=False, help_text="Whether a person has changed it.")
     created_at = fields.moment()
 
     class Meta:

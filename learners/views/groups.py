@@ -79,12 +79,12 @@ def _learners(actor: Actor, query: dict[str, Any]) -> QuerySet[Any]:
 
 def _concerns(learner: Any, states: dict[int, ConceptState], concepts: dict[int, Concept]) -> list[str]:
     stuck = [pk for pk, state in states.items() if state.attempts >= STUCK_AFTER and (state.mastery or 0) < STUCK_BELOW]
-    due = sum(state.is_due for state in states.values())
+    due = sum(bool(state.due_at and state.due_at < timezone.now() - QUIET_FOR) for state in states.values())
     quiet = timezone.now() - (learner.last_active or timezone.now())
     concerns = {
         f"stuck on {', '.join(concepts[pk].display_name for pk in stuck[:3])}": stuck,
         f"{learner.engagement} in the last session": learner.engagement in ("struggling", "disengaged"),
-        f"{due} concepts due for review": due >= MANY_DUE,
+        f"{due} concepts overdue for review": due >= MANY_DUE,
         f"nothing for {quiet.days} days": quiet > QUIET_FOR,
     }
     return [concern for concern, applies in concerns.items() if applies]

@@ -22,7 +22,7 @@ def add_class(tutor: Actor, sample: dict[str, Any]) -> None:
         for week, concept in enumerate(sample["concepts"]):
             for practice in range(chance.randint(5, 10) if week < 4 or skill > 0 else 0):
                 at = now - timedelta(days=20 - 4 * week - practice // 3, minutes=60 - practice)
-                right = chance.random() < 1 / (1 + math.exp(0.3 * week - skill - 0.3 * practice))
+                right = chance.random() < 1 / (1 + math.exp(0.3 * week - skill - 0.1 * practice))
                 attempts.append({"learner": learner, "concept": concept, "correct": right, "at": at})
     record_attempts(actor=tutor, items=attempts)
     for name, kind in RECORD_KINDS.items():

@@ -7,6 +7,8 @@ from zoneinfo import ZoneInfo
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from rich.console import Console
+from rich.progress import Progress
 
 from memory_site.lib.errors import Refusal
 
@@ -32,3 +34,9 @@ def time_zone(name: str) -> ZoneInfo:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         raise ArgumentTypeError(f"{name!r} is not a time zone such as Europe/Lisbon") from None
+
+
+def progress_bar() -> Progress:
+    """On standard error, and only in a terminal."""
+    console = Console(stderr=True)
+    return Progress(console=console, transient=True, disable=not console.is_terminal)

@@ -38,3 +38,7 @@ class Conflict(Refusal):
 
 class TooLarge(Refusal):
     status = 413
+
+
+class Unprocessable(Refusal):
+    status = 422

@@ -13,7 +13,7 @@ from memory_site.lib.errors import Invalid, Refusal, SignedOut
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path.startswith("/api/") or "HX-Request" in request.headers:
+    if request.path.startswith(("/api/", "/mcp")) or "HX-Request" in request.headers:
         return problem_response(refusal.status, [(refusal.field, refusal.message)])
     # Rendered without the request, so the page works when the database does not.
     context = {"title": HTTPStatus(refusal.status).phrase, "message": str(refusal)}

@@ -57,5 +57,7 @@ def clear(*, actor: Actor, confirm: str, kinds: Sequence[str] = CLEARABLE) -> di
                 counts[name] = erase_every_learner(actor)
             else:
                 counts[name] = erase_rows(actor, getattr(project, name).all())
+        if set(kinds) == set(CLEARABLE):  # so that a store can be imported afresh
+            project.imported_rows.all().delete()
         gate().record(actor, "project.cleared", **counts)
     return counts

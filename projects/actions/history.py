@@ -7,7 +7,6 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from memory_site.lib.database import purge_deleted_pages
 from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from projects.gate import gate
@@ -97,5 +96,5 @@ def erase_rows(actor: Actor, rows: QuerySet[Any]) -> int:
         gate().record(actor, "history.deleted", kind=str(rows.model._meta.verbose_name_plural), count=count)
         if issubclass(rows.model, Searchable | Conversation):
             actor.project.discard_indexes()
-        purge_deleted_pages()
+        actor.project.forget_copies()
     return count

@@ -17,9 +17,9 @@ def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) ->
     proposals = []
     for item in items:
         memory = Memory(project=actor.project, kind=kind)
-        given = proposed_content(actor, item, memory)
+        given = proposed_content(actor, {name: item[name] for name in item if name != "created_at"}, memory)
         memory.take(given)
-        proposals.append(Proposal(memory, given))
+        proposals.append(Proposal(memory, given, item.get("created_at")))
     embed_rows([proposal.memory for proposal in proposals])
     return _propose(actor, proposals)
 
@@ -27,7 +27,7 @@ def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) ->
 def change_memory(*, actor: Actor, memory: Memory, changes: dict[str, Any], revision: int | None = None) -> Outcome:
     """Approved text keeps being served until a person approves the change."""
     actor.must_write()
-    return _propose(actor, [Proposal(memory, proposed_content(actor, changes, memory), revision)])[0]
+    return _propose(actor, [Proposal(memory, proposed_content(actor, changes, memory), revision=revision)])[0]
 
 
 def revoke_memories(*, actor: Actor, memories: Sequence[Memory], comment: str = "") -> None:

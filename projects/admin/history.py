@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from memory_site.lib.text import headline
 from projects.actions.history import delete_history
 from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor, visible_in_projects
-from projects.models import Build, ClientState, Conversation, Message, Report, WorkflowNode
+from projects.models import Build, ClientState, Conversation, ImportedRow, Message, Receipt, Report, WorkflowNode
 from projects.reading import visible_conversations, visible_messages
 
 
@@ -71,3 +71,12 @@ class ReportAdmin(ReadOnlyAdmin):
     list_display = ["memory", "worked", "reporter", "created_at"]
     list_filter = ["worked"]
     search_fields = ["reporter", "comment"]
+
+
+@admin.register(Receipt, ImportedRow)
+class ReceiptAdmin(ReadOnlyAdmin):
+    list_display = ["__str__", "project"]
+    search_fields = ["^key"]
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [name for name in super().get_fields(request) if name != "answer"]

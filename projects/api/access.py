@@ -54,6 +54,7 @@ class Members(Collection):
     queryset = Member.objects.none()
     serializer_class = MemberSerializer
     input_class = NewMemberSerializer
+    keeps_receipts = False  # the answer holds an invitation; and posting twice changes nothing
 
     def rows(self) -> QuerySet[Member]:
         self.actor.must_be_person()
@@ -100,6 +101,7 @@ class Keys(Collection):
     queryset = Key.objects.none()
     serializer_class = KeySerializer
     input_class = NewKeySerializer
+    keeps_receipts = False  # the answer holds the secret
 
     def rows(self) -> QuerySet[Key]:
         return visible_keys(self.actor)

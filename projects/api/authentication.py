@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.shortcuts import get_object_or_404
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -8,7 +9,7 @@ from rest_framework.request import Request
 
 from memory_site.lib.digests import sha256
 from memory_site.lib.rows import select
-from projects.actor import Actor
+from projects.actor import AGENT, Actor
 from projects.models import Key, Member, Project
 
 _BY_DIGEST = """
@@ -18,6 +19,13 @@ _BY_DIGEST = """
     LEFT JOIN auth_user ON auth_user.id = projects_member.user_id
     WHERE projects_key.digest = %s
 """
+
+
+def bearer_key(request: Any) -> str:
+    scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise AuthenticationFailed("Send a key in the header `Authorization: Bearer KEY`.")
+    return secret.strip()
 
 
 def actor_for(secret: str) -> Actor:
@@ -37,10 +45,12 @@ def actor_for(secret: str) -> Actor:
 
 class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Actor]:
-        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
-            raise AuthenticationFailed("Send a key in the header `Authorization: Bearer KEY`.")
-        return None, actor_for(secret.strip())
+        if request.META.get("memory_site.local") and request.headers.get("Authorization") == "Bearer":
+            # Whoever runs in this process can open the database, so they need no key to act as an agent.
+            project = get_object_or_404(Project, slug=request.parser_context["kwargs"]["slug"])
+            return None, Actor(project, "agent:local", AGENT)
+        actor = actor_for(bearer_key(request))
+        return None, actor.as_agent() if "HTTP_ACT_AS" in request.META else actor
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -1,6 +1,7 @@
 """What every endpoint under a project shares."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
@@ -16,6 +17,7 @@ from memory_site.lib.api.serializers import Input, Query, shared
 from memory_site.lib.errors import Forbidden, Invalid, NotFound, TooLarge
 from memory_site.lib.redaction import credentials_in
 from projects.actor import Actor
+from projects.api.idempotency import at_most_once
 
 
 class Endpoint(GenericViewSet[Any]):
@@ -28,6 +30,7 @@ class Endpoint(GenericViewSet[Any]):
     query_class: type[Query] = Query
     serializer_class: Any = None
     open_to_learner_keys = False
+    keeps_receipts = True
     permission_classes = ()
     lookup_value_converter = "int"
 
@@ -44,6 +47,10 @@ class Endpoint(GenericViewSet[Any]):
             raise Invalid("Send the body with a Content-Length header, not in chunks.")
         query_class = self.query_class if self.takes_query() else Query
         self.query = shared(query_class).run_validation(self.query_values(query_class))
+        method = str(request.method).lower()
+        if "HTTP_IDEMPOTENCY_KEY" in request.META and method in ("post", "patch", "delete") and self.keeps_receipts:
+            handle = partial(getattr(self, method, self.http_method_not_allowed), request, *args, **kwargs)
+            setattr(self, method, lambda *args, **kwargs: at_most_once(self.actor, request, handle))
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         renderer = self.renderer_classes[0]()

@@ -2,6 +2,7 @@ from projects.models.access import Key, Member, Role
 from projects.models.conversations import Build, Conversation, Message
 from projects.models.memory import Category, Fix, Kind, Memory, MemoryStatus, Note, Snippet
 from projects.models.project import Project, ReviewPolicy
+from projects.models.receipts import ImportedRow, Receipt
 from projects.models.reports import Report
 from projects.models.searchable import Searchable
 from projects.models.state import ClientState
@@ -13,6 +14,7 @@ __all__ = [
     "ClientState",
     "Conversation",
     "Fix",
+    "ImportedRow",
     "Key",
     "Kind",
     "Member",
@@ -22,6 +24,7 @@ __all__ = [
     "NodeStatus",
     "Note",
     "Project",
+    "Receipt",
     "Report",
     "ReviewPolicy",
     "Role",

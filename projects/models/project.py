@@ -1,6 +1,8 @@
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import connection, models, transaction
@@ -8,6 +10,7 @@ from django.utils import timezone
 
 from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
+from memory_site.lib.database import purge_deleted_pages
 from memory_site.lib.errors import Invalid, NotFound
 from memory_site.lib.redaction import redact
 
@@ -15,6 +18,29 @@ from memory_site.lib.redaction import redact
 NAMES = frozenset(
     {"key", "file_path", "conversation", "workflow", "node", "dependencies", "learner", "concept", "item"}
 )
+
+
+RESTORING = "~restoring-"  # starts the slug of a project that is not whole yet; no address can hold it
+
+
+@dataclass
+class Progress:
+    stack: ExitStack
+    has_written: bool = False
+
+
+_progress: ContextVar[Progress | None] = ContextVar("progress", default=None)
+
+
+@contextmanager
+def from_first_write() -> Iterator[Progress]:
+    """One transaction for the block, begun only at its first write, so that embedding still precedes the lock."""
+    with ExitStack() as stack:
+        token = _progress.set(progress := Progress(stack))
+        try:
+            yield progress
+        finally:
+            _progress.reset(token)
 
 
 class ReviewPolicy(models.TextChoices):
@@ -48,6 +74,9 @@ class Project(models.Model):
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction with the project locked, so its changes and events commit in order."""
+        if (progress := _progress.get()) and not progress.has_written:
+            progress.has_written = True
+            progress.stack.enter_context(transaction.atomic())
         with transaction.atomic():
             with connection.cursor() as cursor:
                 cursor.execute(
@@ -72,6 +101,11 @@ class Project(models.Model):
             if scrubbed[name] != values[name]:
                 raise Invalid("A name cannot contain a credential.", field=name)
         return scrubbed
+
+    def forget_copies(self) -> None:
+        """After erasing anything: drop saved answers and the database's own leftovers. Call it while writing."""
+        self.receipts.exclude(answer=None).update(answer=None)
+        purge_deleted_pages()
 
     def discard_indexes(self) -> None:
         """Make every worker rebuild from the database. Call it while writing."""

@@ -25,8 +25,8 @@ def projects(request: Any) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             project = create_project(owner=request.user, **form.cleaned_data)
-            messages.success(request, f"Created {project.name}. Next, give an agent a key.")
-            return redirect("keys", project.slug)
+            messages.success(request, f"Created {project.name}. Next, connect an agent.")
+            return redirect("connect", project.slug)
     members = Member.objects.filter(user=request.user).select_related("project").order_by("project__name")
     return render(request, "projects/list.html", {"form": form, "members": members})
 

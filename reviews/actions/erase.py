@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
-from memory_site.lib.database import purge_deleted_pages
 from projects.actor import Actor
 from projects.models import Memory
 from reviews.audit.log import Log
@@ -32,5 +31,5 @@ def erase(actor: Actor, chunks: QuerySet[Chunk]) -> int:
             Memory.objects.filter(pk__in=memories).delete()
             actor.project.discard_indexes()
         count += len(batch)
-    purge_deleted_pages()
+    actor.project.forget_copies()
     return count

@@ -48,7 +48,10 @@ class Proposer:
         for revision in sorted(self.earlier[mark], key=lambda row: _holding(row.chunk).fingerprint != mark):
             if outcome := self._again(revision, proposal):
                 return outcome
-        return self._add(proposal.memory, mark)
+        log, now = self.changes.log, self.changes.log.now
+        log.now = proposal.at or now
+        outcome, log.now = self._add(proposal.memory, mark), now
+        return outcome
 
     def _add(self, memory: Memory, mark: str) -> Outcome:
         memory.proposed_by, memory.created_at = self.actor.identity, self.changes.log.now

@@ -15,6 +15,7 @@ PHRASES = {
     "learner.erased": "erased a learner",
     "learner.concepts_merged": "merged two concepts",
     "project.cleared": "cleared the project",
+    "chunk.imported": "brought it in from another store",
     "chunk.undone": "undid the decision on revision {revision}",
     "chunk.updated": "updated its details",
     "chunk.executed": "reported a run of revision {revision}",
@@ -30,7 +31,7 @@ PHRASES = {
     "key.created": "created the key {key}… for {holder}",
     "key.revoked": "revoked the key {key}… of {holder}",
 }
-FAMILIES = {"custom": "noted “{}”", "saveback": "recorded saveback: {}"}
+FAMILIES = {"imported": "found “{}” in its history", "custom": "noted “{}”", "saveback": "recorded saveback: {}"}
 
 
 def describe(event: Event) -> str:

@@ -90,7 +90,7 @@ class Detail:
 
     def timeline(self) -> list[tuple[Event, str]]:
         events = Event.objects.filter(project=self.chunk.project_id, subject=self.chunk.uid).select_related("detail")
-        return [(event, describe(event)) for event in events.order_by("-seq")[:MOST_EVENTS]][::-1]
+        return [(event, describe(event)) for event in sorted(events.order_by("-seq")[:MOST_EVENTS], key=_when)]
 
     def _records(self, name: str, default_field: str) -> list[dict[str, str]]:
         """An artifact is any JSON, so take whatever shape is there."""
@@ -111,6 +111,10 @@ class Detail:
 
     def _memory(self, uid: str | None) -> Memory | None:
         return Memory.objects.filter(project=self.chunk.project_id, uid=uid).first() if uid else None
+
+
+def _when(event: Event) -> tuple[Any, int]:
+    return event.created_at, event.seq  # imported events keep their own times
 
 
 def _clip(value: Any) -> str:

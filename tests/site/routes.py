@@ -68,6 +68,8 @@ PAGES = {
     "workflow-delete": (None, OWNERS, "node"),
     "clear": (OWNERS, OWNERS),
     "unshare": (None, OWNERS),
+    "mcp": (None, None),  # it takes a key: see tests/agents/test_mcp.py
+    "connect": (OWNERS, OWNERS),
     "readyz": (ANYONE, None),
     "learners": (MEMBERS, REVIEWERS),
     "concepts": (MEMBERS, None),

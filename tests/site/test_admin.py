@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.contrib.auth.models import Permission, User
 from django.urls import reverse
 
-from projects.models import Key, Member, Memory, Project
+from projects.models import ImportedRow, Key, Member, Memory, Project
 from reviews.models import Chunk, Event, Revision
 from tests.cast import Caller
 from tests.site.routes import make_rows
@@ -26,6 +26,8 @@ def url(model, page, *arguments):
 
 def test_every_model_can_be_listed_searched_and_opened(boss, agent, outsider):
     agent.post(f"fixes/{make_rows(boss, agent)['fix']}/reports/", {"worked": True})
+    agent.post("notes/", {"text": "Once."}, headers={"Idempotency-Key": "1"})
+    ImportedRow.objects.create(project=boss.project, key="k")
     boss.decide(agent.submit("run", output="1"), comment="Fine.")
     for model in OURS:
         if model is Memory:  # shown as its three kinds

@@ -19,14 +19,15 @@ class StrictJSONParser(JSONParser):
         return load_json(stream.read())
 
 
-def load_json(raw: bytes | str) -> Any:
+def load_json(raw: bytes | str, *, check: bool = True) -> Any:
     try:
         value = json.loads(raw)
     except RecursionError:
         raise Invalid(_TOO_DEEP) from None
     except ValueError as error:
         raise Invalid(f"This is not valid JSON: {error}") from None
-    check_storable(value)
+    if check:
+        check_storable(value)
     return value
 
 

@@ -2,10 +2,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from rich.console import Console
-from rich.progress import Progress
 
-from memory_site.lib.commands import SiteCommand
+from memory_site.lib.commands import SiteCommand, progress_bar
 from projects.search.vectors import fill_all_vectors, model, rows_lacking_vectors
 
 
@@ -16,7 +14,7 @@ class Command(SiteCommand):
         if model(patient=True) is None:
             raise CommandError(f"Cannot load the model {settings.EMBEDDING_MODEL}.")
         total = sum(rows.count() for rows in rows_lacking_vectors())
-        with Progress(console=Console(stderr=True)) as progress:
+        with progress_bar() as progress:
             task = progress.add_task("Embedding", total=total)
             for count in fill_all_vectors():
                 progress.advance(task, count)

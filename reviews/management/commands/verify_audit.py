@@ -6,6 +6,7 @@ from django.core.management import CommandError
 from memory_site.lib.commands import SiteCommand
 from projects.commands import operator_of
 from projects.models import Project
+from projects.models.project import RESTORING
 from reviews.audit.checkpoints import Checkpoint
 from reviews.audit.verify import verify
 
@@ -18,7 +19,11 @@ class Command(SiteCommand):
         parser.add_argument("--checkpoint", action="append", default=[], help="from audit_checkpoint; repeatable")
 
     def handle(self, *, slug: str | None, checkpoint: list[str], **options: Any) -> None:
-        projects = [operator_of(slug).project] if slug else list(Project.objects.order_by("slug"))
+        projects = (
+            [operator_of(slug).project]
+            if slug
+            else list(Project.objects.exclude(slug__startswith=RESTORING).order_by("slug"))
+        )
         marks = [Checkpoint.parse(text) for text in checkpoint]
         chains = {str(project.chain_id) for project in projects}
         faults = [f"No project checked has the chain {mark.chain}." for mark in marks if mark.chain not in chains]

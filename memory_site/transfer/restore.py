@@ -1,0 +1,133 @@
+"""Restores an export in batches, into a project that nobody can reach until it is whole."""
+
+import secrets
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import DataError, IntegrityError, models, transaction
+from django.utils import timezone
+
+from memory_site.lib.api.serializers import validated
+from memory_site.lib.errors import Conflict, Invalid
+from memory_site.lib.rows import save_all
+from memory_site.transfer.format import PROJECT_FIELDS, TABLES, fields_of, unsealed
+from projects.inputs import NewProjectSerializer
+from projects.models import Member, Project
+from projects.models.project import RESTORING
+from reviews.audit.verify import verify
+
+BATCH = 2_000
+_NEVER_REFERRED_TO = {
+    "projects.message",
+    "projects.importedrow",
+    "reviews.decision",
+    "reviews.submission",
+    "learners.attempt",
+}
+
+
+def restore_project(path: Path, slug: str | None, show: Callable[[int, int], None]) -> Project:
+    total = sum(1 for _ in unsealed(path))  # damage anywhere stops it before anything is written
+    records = unsealed(path)
+    header = next(records)
+    Project.objects.filter(
+        slug__startswith=RESTORING, slug__lt=_hidden_slug(timedelta(days=-1))
+    ).delete()  # left by a crash
+    project = Project(slug=_hidden_slug())
+    try:
+        settings = {name: Project._meta.get_field(name).to_python(header["project"][name]) for name in PROJECT_FIELDS}  # type: ignore[union-attr]
+        slug = validated(NewProjectSerializer, {"slug": slug or settings["slug"]})["slug"]
+        if Project.objects.filter(slug=slug).exists():
+            raise Conflict(f"A project named {slug} exists already. Restore under another name with --as.")
+        vars(project).update(settings, slug=project.slug)
+        project.save()
+        with closing(Restorer(project)) as restorer:
+            for done, record in enumerate(records):
+                restorer.add(record["table"], record["row"])
+                if done % BATCH == 0:
+                    show(done, total)
+            restorer.flush()
+        if fault := verify(project).fault:
+            raise Invalid(f"{path} was not restored, as its audit log does not verify. {fault}")
+        _reveal(project, str(slug), header["members"])
+    except BaseException as error:
+        Project.objects.filter(pk=project.pk or 0).delete()
+        if isinstance(error, KeyError | TypeError | ValueError | ValidationError | IntegrityError | DataError):
+            raise Invalid(f"{path} was not restored, as a row does not fit: {error!r}") from error
+        raise
+    return project
+
+
+def _hidden_slug(offset: timedelta = timedelta()) -> str:
+    return f"{RESTORING}{timezone.now() + offset:%Y%m%d%H%M}{secrets.token_hex(4)}"
+
+
+@transaction.atomic
+def _reveal(project: Project, slug: str, members: list[dict[str, Any]]) -> None:
+    for member in members:
+        user = User.objects.filter(username=member["username"]).first() or User.objects.create_user(member["username"])
+        Member.objects.create(project=project, user=user, role=member["role"], groups=member["groups"])
+    project.slug = slug
+    project.save(update_fields=["slug"])
+
+
+class Restorer:
+    """Gives rows new ids. The map from the old ones is on disk, so memory stays flat."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.table = project, ""
+        self.pending: list[tuple[Any, Any]] = []
+        self.mask = secrets.randbits(128)  # makes new UUIDs from old, with no map
+        self.ids = sqlite3.connect("")
+        self.ids.execute("CREATE TABLE ids (name, old, new, PRIMARY KEY (name, old)) WITHOUT ROWID")
+
+    def add(self, table: str, values: dict[str, Any]) -> None:
+        if table != self.table or len(self.pending) == BATCH or values.get("merged_into"):
+            self.flush()
+            if table not in TABLES:
+                raise KeyError(table)
+            self.table, self.model, self.fields = table, apps.get_model(table), fields_of(table)
+        row = {field.attname: self._value(field, values[field.name]) for field in self.fields}
+        if table == "projects.importedrow":
+            row["target"] = self._new_id(row["table"], row["target"])
+        scope = {"project_id": self.project.pk} if TABLES[table] == "project" else {}
+        self.pending.append((values.get("id"), self.model(**row, **scope)))
+
+    def flush(self) -> None:
+        if not self.pending:
+            return
+        with transaction.atomic():
+            save_all([row for _, row in self.pending])
+        if self.model._meta.auto_field and self.table not in _NEVER_REFERRED_TO:
+            self.ids.executemany(
+                "INSERT INTO ids VALUES (?, ?, ?)", [(self.table, old, row.pk) for old, row in self.pending]
+            )
+        self.pending = []
+
+    def close(self) -> None:
+        self.ids.close()
+
+    def _value(self, field: Any, value: Any) -> Any:
+        if value is None or isinstance(field, models.AutoField):
+            return None
+        if isinstance(field.target_field if field.is_relation else field, models.UUIDField) and (
+            field.is_relation or field.primary_key
+        ):
+            return UUID(int=UUID(value).int ^ self.mask)
+        if field.is_relation:
+            if (new := self._new_id(field.related_model._meta.label_lower, value)) is None:
+                raise KeyError(f"{field.name} {value}")
+            return new
+        return field.to_python(value)
+
+    def _new_id(self, table: str, old: int | None) -> int | None:
+        found = self.ids.execute("SELECT new FROM ids WHERE name = ? AND old = ?", [table, old]).fetchone()
+        return found and found[0]
