@@ -4,7 +4,17 @@ import os
 import sys
 from importlib import import_module
 
-CLIENT_COMMANDS = ["connect", "context", "mcp", "recall", "remember", "sync_notes"]
+CLIENT_COMMANDS = [
+    "connect",
+    "context",
+    "mcp",
+    "recall",
+    "remember",
+    "sync_notes",
+    "scan_docs",
+    "saveback",
+    "check_docs",
+]
 
 
 def main() -> None:

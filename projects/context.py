@@ -66,7 +66,7 @@ def build_context(
         past += [_message(EARLIER, hit.row, hit.why, longest) for hit in earlier if hit.id not in shown]
     items = [*pinned, *relevant[:BEFORE_HISTORY], *past, *relevant[BEFORE_HISTORY:]]
     prompt = fit(items, budget, sections=[APPROVED, UNREVIEWED, EARLIER, BUILDS, RECENT])
-    return Context(prompt, count_awaiting_review(project, question, KINDS) if question else 0)
+    return Context(prompt, count_awaiting_review(actor, question, KINDS) if question else 0)
 
 
 def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) -> list[Item]:

@@ -47,6 +47,9 @@ class Gate(Protocol):
     def flag(self, actor: Actor, memory: Memory) -> None:
         """Put approved memory before a reviewer again, without withdrawing it."""
 
+    def note_demand(self, memories: Sequence[int]) -> None:
+        """An agent searched for these while they awaited review."""
+
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int: ...
 
     def record(self, actor: Actor, action: str, /, **data: Any) -> None:

@@ -23,6 +23,7 @@ class NewProjectSerializer(Input):
 class SettingsSerializer(Input):
     name = Text(allow_blank=False)
     review_policy = Choice(ReviewPolicy.values)
+    quorum = Count(1, limits.QUORUM, help_text="How many people must approve.")
     redact = serializers.BooleanField(required=False, help_text="Replace well-known credentials before storing.")
     shared = Text(allow_null=True, help_text="The slug of a project of yours whose approved memory this one reads.")
 

@@ -1,17 +1,22 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 
 from memory_site.lib import limits
+from memory_site.lib.errors import Invalid
 from memory_site.lib.forms import Lines
 from memory_site.lib.render.code import highlight
 from projects.admin.base import READ_ONLY_NUMBER, ActionAdmin, ReadOnlyAdmin, member_actor
+from projects.models import Project
+from reviews.actions.bulk import decide_many
 from reviews.actions.decide import decide
 from reviews.actions.erase import erase_chunks
 from reviews.actions.submit import DETAILS
+from reviews.forms import bulk_decision
 from reviews.models import Chunk, Decision, Event, EventDetail, Revision, Run, Submission
 from reviews.models.decisions import CHOICES
 
@@ -43,11 +48,38 @@ class ChunkAdmin(ActionAdmin):
         "reviewed_at",
     ]
     fields = [*readonly_fields, "seen", "decision", "reason"]
-    list_display = ["id", "title", "kind", "status", "agent", "file_path", "project", "updated_at"]
+    list_display = ["id", "title", "kind", "status", "agent", "file_path", "project", "revision", "updated_at"]
+    list_max_show_all = limits.BATCH
+    actions = ["approve", "reject"]
     list_display_links = ["id", "title"]
     list_filter = ["status", "kind", "uncertainty"]
     list_select_related = ["project"]
     search_fields = ["title", "key", "label", "file_path", "agent"]
+
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        number = Revision.objects.filter(pk=OuterRef("latest")).values("number")
+        return super().get_queryset(request).annotate(number=Subquery(number))
+
+    @admin.display
+    def revision(self, chunk: Any) -> str:
+        return format_html('{1}<input type="hidden" name="seen" value="{0}:{1}">', chunk.pk, chunk.number)
+
+    @admin.action(description="Approve the revisions shown", permissions=["change"])
+    def approve(self, request: HttpRequest, chunks: QuerySet[Chunk]) -> None:
+        self._decide(request, chunks, "approve")
+
+    @admin.action(description="Reject the revisions shown", permissions=["change"])
+    def reject(self, request: HttpRequest, chunks: QuerySet[Chunk]) -> None:
+        self._decide(request, chunks, "reject")
+
+    def _decide(self, request: HttpRequest, chunks: QuerySet[Chunk], verdict: str) -> None:
+        seen = {each["id"]: each for each in bulk_decision(verdict, request.POST.getlist("seen"))["chunks"]}
+        if chunks.exclude(pk__in=seen).exists():
+            raise Invalid("Only the chunks on this page can be decided.")
+        for project in Project.objects.filter(pk__in=chunks.values("project")).order_by("id"):
+            shown = [seen[pk] for pk in chunks.filter(project=project).values_list("id", flat=True)]
+            tally = decide_many(actor=member_actor(request, project), decision=verdict, chunks=shown)
+            self.message_user(request, str(tally), messages.WARNING if tally.skipped else messages.SUCCESS)
 
     @admin.display
     def content(self, chunk: Chunk) -> str:

@@ -86,6 +86,12 @@ class Changes:
     def decide(self, chunk: Chunk, verdict: str, comment: str = "", *, seen: int | None = None) -> Decision:
         if verdict == Verdict.APPROVE:
             _must_be_current(chunk)
+            # An import brings decisions that were complete where they were made.
+            if not (
+                self.actor.is_operator
+                or standing.completes_quorum(chunk, self.actor.identity, self.actor.project.quorum)
+            ):
+                verdict = Verdict.ENDORSE
         replaced = _replaced_by(chunk)
         decision = Decision(
             chunk=chunk,

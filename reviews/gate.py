@@ -1,8 +1,10 @@
 """The review gate that `projects` calls."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from django.db import OperationalError
 from django.db.models import F, QuerySet
 
 from projects.actor import Actor
@@ -34,6 +36,10 @@ class ReviewGate:
             chunk.latest = chunk.approved  # the served text is in question, not a change turned down since
             changes.decide(chunk, Verdict.FLAG)
             changes.save()
+
+    def note_demand(self, memories: Sequence[int]) -> None:
+        with suppress(OperationalError):  # a search must still answer when the disk is full
+            Chunk.objects.filter(memory__in=memories).update(asked=F("asked") + 1)
 
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int:
         return erase(actor, Chunk.objects.filter(project=actor.project, memory__in=memories))

@@ -6,9 +6,10 @@ from typing import Any
 from rest_framework import serializers
 
 from memory_site.lib import limits
-from memory_site.lib.api.serializers import Choice, Count, Id, Input, Text
+from memory_site.lib.api.serializers import Choice, Count, Id, Input, Text, Time
 from reviews.models import ReviewMode, RuntimeMode, Uncertainty
 from reviews.models.decisions import CHOICES
+from reviews.ordering import RANKS
 
 _EVENT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]*")
 _DECISION_WORDS = re.compile(r"approv|reject|revok|decision|decide|status|changes|undo|erase|supersed", re.IGNORECASE)
@@ -56,7 +57,34 @@ class UndoSerializer(Input):
 
 
 class ClaimSerializer(Input):
-    after = Id(help_text="Skip chunks up to this id.")
+    after = Id(help_text="Skip chunks up to this one.")
+    order = Choice(list(RANKS), help_text="Most asked for, or riskiest, first. By default, the oldest.")
+
+
+class SeenSerializer(Input):
+    id = Id(required=True)
+    revision = Count(1, required=True)
+
+
+class BulkDecisionSerializer(Input):
+    decision = Choice(["approve", "reject"], required=True)
+    chunks = serializers.ListField(child=SeenSerializer(), min_length=1, max_length=limits.BATCH)
+    comment = Text(limits.NOTE)
+
+
+class WithdrawalInputSerializer(Input):
+    key = Text(required=True, help_text="The key's prefix.")
+    since = Time()
+    until = Time()
+    confirm = Text(help_text="The `confirmation` of a preview. Without it, nothing changes.")
+
+
+class ChunkCommentSerializer(Input):
+    comment = Text(limits.NOTE, required=True)
+
+
+class PromotionSerializer(Input):
+    kind = Choice(["snippet", "fix"], required=True)
 
 
 def _event_name(name: str) -> None:

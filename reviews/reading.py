@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from memory_site.lib.errors import NotFound
 from projects.actor import Actor
 from reviews.models import Chunk, Event, Revision, Run, Status, Submission
+from reviews.models.decisions import ACTION
 
 
 def visible_chunks(actor: Actor) -> QuerySet[Chunk]:
@@ -41,6 +42,13 @@ def visible_events(actor: Actor) -> QuerySet[Event]:
     if actor.is_agent:
         return events.filter(Exists(visible_chunks(actor).filter(uid=OuterRef("subject"))))
     return events
+
+
+def feedback(actor: Actor) -> QuerySet[Event]:
+    sent = Submission.objects.filter(chunk__project=actor.project, submitter=actor.identity)
+    actions = [*ACTION.values(), "chunk.commented", "chunk.undone"]
+    events = Event.objects.filter(project=actor.project, subject__in=sent.values("chunk__uid"), action__in=actions)
+    return events.exclude(actor=actor.identity).select_related("detail")
 
 
 class Sight:

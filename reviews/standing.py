@@ -1,6 +1,7 @@
 """Where a chunk stands, given its revisions and the decisions that have not been undone."""
 
 from collections.abc import Iterable
+from uuid import UUID
 
 from projects.models import Memory, MemoryStatus
 from reviews.models import OUTPUT, Chunk, Decision, Status, Verdict
@@ -15,13 +16,20 @@ def is_answered(chunk: Chunk) -> bool:
 def reopen(chunk: Chunk) -> None:
     """No decision covers the latest revision."""
     chunk.status = Status.PENDING if is_answered(chunk) else Status.DRAFT
-    chunk.comment, chunk.reviewed_by, chunk.reviewed_at = "", "", None
+    chunk.comment, chunk.reviewed_by, chunk.reviewed_at, chunk.endorsers = "", "", None, ""
+
+
+def completes_quorum(chunk: Chunk, reviewer: str, quorum: int) -> bool:
+    return chunk.status == Status.APPROVED or len({*chunk.endorsed_by, reviewer}) >= quorum
 
 
 def apply(chunk: Chunk, decision: Decision) -> None:
-    if decision.verdict == Verdict.FLAG:
+    if decision.verdict not in OUTCOME:
         if decision.revision_id == chunk.latest_id:
+            endorsers = dict.fromkeys([*chunk.endorsed_by, decision.reviewer])
             reopen(chunk)
+            if decision.verdict == Verdict.ENDORSE:
+                chunk.endorsers = "\n".join(["", *endorsers, ""])
         return
     if decision.verdict == Verdict.APPROVE:
         _set_approval(chunk, decision)
@@ -29,7 +37,7 @@ def apply(chunk: Chunk, decision: Decision) -> None:
         # An older approved text does not come back: whoever turned this down expects it gone.
         _set_approval(chunk, None)
     if decision.revision_id == chunk.latest_id:
-        chunk.status = OUTCOME[decision.verdict]
+        chunk.status, chunk.endorsers = OUTCOME[decision.verdict], ""
         chunk.comment, chunk.reviewed_by, chunk.reviewed_at = (decision.comment, decision.reviewer, decision.created_at)
 
 
@@ -38,6 +46,18 @@ def replay(chunk: Chunk, decisions: Iterable[Decision]) -> None:
     _set_approval(chunk, None)
     for decision in decisions:
         apply(chunk, decision)
+
+
+def approved_revisions(decisions: Iterable[Decision]) -> list[UUID]:
+    """Every revision whose approval has not been taken away, the last approved last."""
+    approved: list[UUID] = []
+    for decision in decisions:
+        if decision.verdict == Verdict.REVOKE:
+            approved = []
+        elif decision.verdict in OUTCOME:
+            approved = [pk for pk in approved if pk != decision.revision_id]
+            approved += [decision.revision_id] * (decision.verdict == Verdict.APPROVE)
+    return approved
 
 
 def standing_decisions(chunk: Chunk) -> list[Decision]:

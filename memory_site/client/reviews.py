@@ -38,6 +38,10 @@ class Reviews:
         """Pass the last `seq` that you saw as `cursor` to get only what is new."""
         return self._api.each("events/", **filters)
 
+    def feedback(self, **filters: Any) -> Iterator[Row]:
+        """People's decisions and comments on what you submitted. It takes a `cursor` as `events` does."""
+        return self._api.each("feedback/", **filters)
+
     def next(self) -> Chunk | None:
         return self._api.post("chunks/next/")
 

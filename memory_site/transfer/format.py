@@ -20,6 +20,7 @@ PROJECT_FIELDS = [
     "slug",
     "name",
     "review_policy",
+    "quorum",
     "redact",
     "created_at",
     "chain_id",

@@ -22,7 +22,7 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
     class Meta:
         model = Project
-        fields = ["id", "slug", "name", "review_policy", "redact", "shared", "created_at"]
+        fields = ["id", "slug", "name", "review_policy", "quorum", "redact", "shared", "created_at"]
 
 
 class ProjectEndpoint(Endpoint):

@@ -65,7 +65,7 @@ class Search(Endpoint):
         hits, awaiting = [], 0
         if kinds := [kind for kind in KINDS if kind in self.query["kind"]]:
             hits += search_memory(project, question, kinds, limit)
-            awaiting = count_awaiting_review(project, question, kinds)
+            awaiting = count_awaiting_review(self.actor, question, kinds)
         if Message.kind in self.query["kind"]:
             hits += search_messages(self.actor, question, limit, self.query["conversation"], self.query["learner"])
         results = [self.result(hit) for hit in merged(hits, limit)]

@@ -52,6 +52,7 @@ class Project(models.Model):
     slug = models.SlugField(max_length=64, unique=True)
     name = models.CharField(max_length=limits.NAME)
     review_policy = models.CharField(max_length=10, choices=ReviewPolicy, default=ReviewPolicy.REQUIRED)
+    quorum = models.PositiveSmallIntegerField(default=1, help_text="How many people must approve.")
     redact = models.BooleanField("redact credentials", default=True)
     shared = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="readers")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -81,13 +82,13 @@ class Project(models.Model):
             with connection.cursor() as cursor:
                 cursor.execute(
                     "UPDATE projects_project SET version = version + 1 WHERE id = %s"
-                    " RETURNING version, epoch, event_count, event_hash, review_policy",
+                    " RETURNING version, epoch, event_count, event_hash, review_policy, quorum",
                     [self.pk],
                 )
                 row = cursor.fetchone()
             if row is None:
                 raise NotFound("The project has been deleted.")
-            self.version, self.epoch, self.event_count, self.event_hash, self.review_policy = row
+            self.version, self.epoch, self.event_count, self.event_hash, self.review_policy, self.quorum = row
             yield
 
     def scrub(self, values: dict[str, Any]) -> dict[str, Any]:

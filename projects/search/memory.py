@@ -7,6 +7,8 @@ import numpy as np
 
 from memory_site.lib.search.cache import opened
 from memory_site.lib.search.corpus import Corpus
+from projects.actor import Actor
+from projects.gate import gate
 from projects.models import Kind, MemoryStatus, Project
 from projects.search.query import Hit, Question, merged, served, top_hits
 from projects.search.relevance import RARE_WORDS, relevance
@@ -15,6 +17,7 @@ from projects.search.shelves import KINDS, HeldBack, Served, eligible, in_lead, 
 LEAD_WORDS = 0.09
 CROWDING, CROWD = 0.3, 5
 TRACK_RECORD = 0.1
+MOST_WANTED = 5
 MATCH = 0.35  # what counts as a match when nothing is being ranked
 
 
@@ -26,12 +29,16 @@ def search_memory(project: Project, question: Question, kinds: Sequence[str], li
     return served(merged(hits, limit), project)
 
 
-def count_awaiting_review(project: Project, question: Question, kinds: Sequence[str]) -> int:
-    with opened(HeldBack(project)) as corpus:
+def count_awaiting_review(actor: Actor, question: Question, kinds: Sequence[str]) -> int:
+    with opened(HeldBack(actor.project)) as corpus:
         if not len(corpus) or not (pending := eligible(corpus, kinds, [MemoryStatus.PENDING])).any():
             return 0
         match = np.maximum(corpus.similarity(question.vector), corpus.match(question.words).totals() / 2)
-        return int(np.count_nonzero(pending & (match > MATCH)))
+        slots = np.flatnonzero(pending & (match > MATCH))
+        wanted = corpus["id"][slots[np.argsort(-match[slots])[:MOST_WANTED]]].tolist()
+    if wanted and actor.is_agent:
+        gate().note_demand(wanted)
+    return len(slots)
 
 
 def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[Hit]:

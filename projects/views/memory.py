@@ -48,7 +48,7 @@ def browse(request: HttpRequest, actor: Actor) -> HttpResponse:
         question = Question(query["q"])
         context |= {
             "memories": [hit.row for hit in search_memory(actor.project, question, kinds, MOST_RESULTS)],
-            "awaiting": count_awaiting_review(actor.project, question, kinds),
+            "awaiting": count_awaiting_review(actor, question, kinds),
             "mode": search_mode(),
         }
     else:

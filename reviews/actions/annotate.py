@@ -16,6 +16,10 @@ def add_event(*, actor: Actor, chunk_id: int, action: str, payload: Any = None) 
     return _annotate(actor, [chunk_id], f"custom.{action}", payload)[0]
 
 
+def add_comment(*, actor: Actor, chunk_id: int, comment: str) -> Event:
+    return _annotate(actor, [chunk_id], "chunk.commented", {"comment": comment})[0]
+
+
 def record_saveback(*, actor: Actor, chunks: list[int], status: str, **payload: Any) -> list[Event]:
     return _annotate(actor, chunks, f"saveback.{status}", payload)
 

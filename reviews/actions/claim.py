@@ -7,18 +7,21 @@ from django.utils import timezone
 
 from projects.actor import Actor
 from reviews.models import Chunk, Status
+from reviews.ordering import Order, without_endorsed
 
 CLAIM_LASTS = timedelta(minutes=10)
 
 
-def claim_next(*, actor: Actor, after: int = 0) -> Chunk | None:
-    """The oldest pending chunk that nobody else holds. A claim lapses, and never blocks a decision."""
+def claim_next(*, actor: Actor, after: int = 0, order: str = "") -> Chunk | None:
+    """The first pending chunk that nobody else holds. A claim lapses, and never blocks a decision."""
     actor.must_review()
     with actor.project.writing():
         now = timezone.now()
         free = Q(claimed_until=None) | Q(claimed_until__lte=now) | Q(claimed_by=actor.identity)
-        pending = Chunk.objects.filter(free, project=actor.project, status=Status.PENDING, id__gt=after)
-        chunk = pending.select_related("latest__run").order_by("id").first()
+        pending = without_endorsed(Chunk.objects.filter(free, project=actor.project, status=Status.PENDING), [actor])
+        if after:
+            pending = pending.filter(Order(order).beyond(after))
+        chunk = pending.select_related("latest__run").order_by(*Order(order).fields).first()
         if chunk:
             chunk.claimed_by, chunk.claimed_until = actor.identity, now + CLAIM_LASTS
             chunk.save(update_fields=["claimed_by", "claimed_until"])

@@ -98,12 +98,14 @@ def _checked_edits(actor: Actor, chunk: Chunk, final_code: str | None, edits: di
 
 def _is_repeat(actor: Actor, chunk: Chunk, verdict: str, seen: int, comment: str, edits: Content) -> bool:
     """Whether the actor has made this very decision, and nobody has contradicted it since."""
-    if chunk.revision_count == 1 and not (chunk.reviewed_by or chunk.approved_id):
+    if chunk.revision_count == 1 and not (chunk.reviewed_by or chunk.approved_id or chunk.endorsers):
+        return False
+    if len(chunk.endorsed_by) >= actor.project.quorum:  # it was lowered, so approving again completes it
         return False
     for earlier in reversed(standing_decisions(chunk)):
         if seen not in (earlier.seen, earlier.revision.number):
             continue
-        if earlier.verdict != verdict:
+        if (Verdict.APPROVE if earlier.verdict == Verdict.ENDORSE else earlier.verdict) != verdict:
             return False
         if earlier.reviewer == actor.identity and comment in ("", earlier.comment) and _covers(earlier, seen, edits):
             return True

@@ -14,6 +14,7 @@ from reviews.models import Chunk, Decision, Revision, Status, Verdict
 from reviews.reading import Sight
 
 TURNED_DOWN = (MemoryStatus.REJECTED, MemoryStatus.REVOKED)
+APPROVALS = (Verdict.APPROVE, Verdict.ENDORSE)
 
 
 def propose(actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]:
@@ -38,7 +39,7 @@ class Proposer:
                 self.earlier[revision.fingerprint].append(revision)
         decisions = Decision.objects.filter(chunk__in=chunks, undone=False).order_by("seq")
         self.verdicts = {decision.revision_id: decision for decision in decisions}
-        self.approved = {(each.chunk_id, each.seen) for each in decisions if each.verdict == Verdict.APPROVE}
+        self.approved = {(each.chunk_id, each.seen) for each in decisions if each.verdict in APPROVALS}
 
     def propose(self, proposal: Proposal) -> Outcome:
         if proposal.memory.pk:
@@ -94,7 +95,9 @@ class Proposer:
             # A reviewer has since reworded, updated or revoked this text, and that stands.
             if chunk.approved_id:
                 return Outcome(_memory(chunk))
-            return self._echo(chunk, revision.content, Status.REVOKED, chunk.comment)
+            return self._echo(
+                chunk, revision.content, chunk.status if chunk.endorsers else Status.REVOKED, chunk.comment
+            )
         if revision.pk != chunk.latest_id:
             return None
         self.changes.credit(chunk, revision)
@@ -144,7 +147,7 @@ class Proposer:
         )
 
     def _approve_own(self, chunk: Chunk) -> None:
-        if self.actor.can_review:
+        if self.actor.can_review and self.actor.identity not in chunk.endorsed_by:
             self.changes.decide(chunk, Verdict.APPROVE)
 
     def _rejection(self, revision: Revision) -> Decision | None:

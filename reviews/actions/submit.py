@@ -7,7 +7,7 @@ from memory_site.lib.errors import Forbidden, Invalid
 from projects.actor import Actor
 from projects.models.memory import Content
 from reviews.changes import Changes, chunks_to_change
-from reviews.models import OUTPUT, Chunk, Revision, Run
+from reviews.models import OUTPUT, Chunk, Revision, Run, Status
 from reviews.models.revisions import OUTPUT_FIELDS
 from reviews.reading import Sight
 
@@ -68,6 +68,8 @@ class Submitter:
                 else {}
             )
             self._store_run(chunk, revision, "chunk.executed", fresh | execution | {"reporter": self.actor.identity})
+        if _assign(chunk, {"risk": _risk(chunk)}):
+            self.changes.keep(chunk)
         return chunk, created
 
     def _resubmit(self, chunk: Chunk, given: Content, details: dict[str, Any]) -> Revision | None:
@@ -80,6 +82,8 @@ class Submitter:
             if given.items() <= revision.content.items():
                 if EMPTY | given == revision.content:
                     self._credit(chunk, revision)
+                    if chunk.status == Status.PENDING and self.actor.is_agent:
+                        self.changes.keep(chunk).asked += 1
                 return revision if self.sight.can_read(chunk, revision) else None
         content = dict(shown.content if shown else EMPTY)
         # A response answers one prompt, and final code comes from one response.
@@ -110,6 +114,12 @@ def run_of(revision: Revision) -> Run | None:
     if revision._state.adding and not Revision.run.is_cached(revision):
         return None
     return getattr(revision, "run", None)
+
+
+def _risk(chunk: Chunk) -> int:
+    run = run_of(chunk.latest)
+    failed = run is not None and bool(run.error or run.execution_status.lower() in ("error", "failed"))
+    return 3 * failed + {"high": 2, "medium": 1}.get(chunk.uncertainty, 0)
 
 
 def _pick(item: dict[str, Any], names: list[str]) -> dict[str, Any]:

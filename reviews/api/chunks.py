@@ -16,14 +16,22 @@ from projects.api.base import Collection, Listing
 from reviews.actions.claim import claim_next
 from reviews.actions.decide import decide, undo
 from reviews.actions.erase import erase_chunks
+from reviews.actions.promote import promote
 from reviews.actions.submit import submit_chunks
-from reviews.api.serializers import ChunkSerializer, DecisionSerializer, RevisionSerializer, chunk_values
+from reviews.api.serializers import (
+    ChunkSerializer,
+    DecisionSerializer,
+    PromotedSerializer,
+    RevisionSerializer,
+    chunk_values,
+)
 from reviews.filters import ChunkFilter, filter_chunks
 from reviews.inputs import (
     ChunkInputSerializer,
     ChunkUpdateSerializer,
     ClaimSerializer,
     DecisionInputSerializer,
+    PromotionSerializer,
     UndoSerializer,
 )
 from reviews.models import OUTPUT, Chunk, Decision, Revision
@@ -83,6 +91,12 @@ class Chunks(Collection):
     def undo(self, request: Request, pk: int, **kwargs: Any) -> Response:
         """Take back your last decision on the chunk."""
         return self.answer(undo(actor=self.actor, chunk_id=pk, **self.given()))
+
+    @extend_schema(responses={200: PromotedSerializer})
+    @action(["POST"], detail=True, input_class=PromotionSerializer)
+    def promote(self, request: Request, pk: int, **kwargs: Any) -> Response:
+        """Keep approved code as a snippet, or a corrected error as a fix."""
+        return Response(PromotedSerializer(promote(actor=self.actor, chunk_id=pk, **self.given())).data)
 
 
 class Decisions(Listing):

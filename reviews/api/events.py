@@ -11,14 +11,14 @@ from rest_framework.response import Response
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import Query, Text
 from projects.api.base import Endpoint, Listing
-from reviews.actions.annotate import add_event, record_saveback
+from reviews.actions.annotate import add_comment, add_event, record_saveback
 from reviews.api.serializers import EventSerializer, VerificationSerializer
 from reviews.audit.checkpoints import Checkpoint
 from reviews.audit.verify import verify
 from reviews.filters import EventFilter, filter_events
-from reviews.inputs import EventInputSerializer, SavebackInputSerializer
+from reviews.inputs import ChunkCommentSerializer, EventInputSerializer, SavebackInputSerializer
 from reviews.models import Event
-from reviews.reading import Sight, chunks_of, visible_chunk, visible_events
+from reviews.reading import Sight, chunks_of, feedback, visible_chunk, visible_events
 
 
 class EventQuery(EventFilter, ListQuery):
@@ -59,9 +59,30 @@ class ChunkEvents(Events):
 
     @extend_schema(responses={201: EventSerializer})
     def add(self, request: Request, pk: int, **kwargs: Any) -> Response:
-        """Add an event of your own to the history."""
-        [answer] = self.present([add_event(actor=self.actor, chunk_id=pk, **self.given())])
-        return Response(self.with_redactions(answer, request.data), 201)
+        """Add to the chunk's history."""
+        return Response(self.with_redactions(self.present([self.append(pk)])[0], request.data), 201)
+
+    def append(self, pk: int) -> Event:
+        return add_event(actor=self.actor, chunk_id=pk, **self.given())
+
+
+class Comments(ChunkEvents):
+    """Comments on a chunk. They decide nothing."""
+
+    input_class = ChunkCommentSerializer  # type: ignore[assignment]
+
+    def rows(self) -> QuerySet[Event]:
+        return super().rows().filter(action="chunk.commented")
+
+    def append(self, pk: int) -> Event:
+        return add_comment(actor=self.actor, chunk_id=pk, **self.given())
+
+
+class Feedback(Events):
+    """People's decisions and comments on the chunks that you submitted."""
+
+    def rows(self) -> QuerySet[Event]:
+        return feedback(self.actor)
 
 
 class Savebacks(Events):

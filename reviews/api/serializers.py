@@ -44,6 +44,7 @@ class ChunkSerializer(Written):
     comment = serializers.CharField(help_text="The reviewer's comment.")
     reviewed_by = serializers.CharField()
     reviewed_at = Time(required=True, allow_null=True)
+    endorsed_by = serializers.ListField(child=Name(), help_text="Who has approved, while the quorum is not met.")
     claimed_by = serializers.CharField()
     created_at = Time(required=True)
     updated_at = Time(required=True)
@@ -72,6 +73,7 @@ def chunk_values(chunk: Chunk, sight: Sight, *, with_artifact: bool) -> dict[str
         "error": result.error,
         "comment": sight.comment(chunk),
         "reviewed_by": name_of(chunk.reviewed_by),
+        "endorsed_by": chunk.endorsed_by,
         "claimed_by": name_of(chunk.claimed_by) if chunk.is_claimed else "",
     }
     if with_artifact:
@@ -97,6 +99,12 @@ class DecisionSerializer(serializers.Serializer[Decision]):
     comment = serializers.CharField()
     undone = serializers.BooleanField()
     created_at = Time(required=True)
+
+
+class PromotedSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    kind = serializers.CharField()
+    status = serializers.CharField()
 
 
 class EventSerializer(Written):

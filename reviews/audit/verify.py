@@ -46,7 +46,7 @@ def verify(project: Project, checkpoints: Sequence[Checkpoint] = ()) -> Report:
 def _check_chain(project: Project, checkpoints: Sequence[Checkpoint]) -> None:
     chain = str(project.chain_id)
     _expect(all(mark.chain == chain for mark in checkpoints), "The checkpoint is of another chain.")
-    seq, link, policy, chunks = 0, "", None, 0
+    seq, link, policy, quorum, chunks = 0, "", None, 1, 0
     for event in project.events.order_by("seq").iterator():
         seq += 1
         _expect(event.seq == seq, f"Event {seq} is missing.")
@@ -60,11 +60,13 @@ def _check_chain(project: Project, checkpoints: Sequence[Checkpoint]) -> None:
         for mark in checkpoints:
             _expect(mark.seq != seq or mark.hash == link, f"Event {seq} is not the one in the checkpoint.")
         policy = facts.get("data", {}).get("review_policy", policy)
+        quorum = facts.get("data", {}).get("quorum", quorum)
         chunks += (event.action == "chunk.submitted") - (event.action == "chunk.erased")
     last = max([project.event_count, *(mark.seq for mark in checkpoints)])
     _expect(seq >= last, f"Event {seq + 1} is missing: the log ends at {seq}, not {last}.")
     _expect((seq, link) == (project.event_count, project.event_hash), f"Event {seq} is not the recorded last.")
     _expect(policy == project.review_policy, "The review policy is not the one in the log.")
+    _expect(quorum == project.quorum, "The quorum is not the one in the log.")
     if chunks != project.chunks.count():
         _name_missing_chunk(project)
 

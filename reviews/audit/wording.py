@@ -7,6 +7,8 @@ PHRASES = {
     "chunk.revised": "submitted revision {revision}",
     "chunk.edited": "edited it, making revision {revision}",
     "chunk.approved": "approved revision {revision}",
+    "chunk.endorsed": "approved revision {revision}, which needs more approvals",
+    "chunk.commented": "commented",
     "chunk.rejected": "rejected revision {revision}",
     "chunk.changes_requested": "asked for changes to revision {revision}",
     "chunk.revoked": "revoked it",

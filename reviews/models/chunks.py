@@ -69,6 +69,9 @@ class Chunk(models.Model):
     comment = models.TextField(blank=True, editable=False)
     reviewed_by = models.CharField(max_length=200, blank=True, editable=False)
     reviewed_at = models.DateTimeField(null=True, editable=False)
+    endorsers = models.TextField(blank=True, editable=False)  # each between line breaks, so SQL can find one
+    asked = models.IntegerField(default=0, editable=False)  # how often agents wanted it while it was pending
+    risk = models.SmallIntegerField(default=0, editable=False)
     claimed_by = models.CharField(max_length=200, blank=True, editable=False)
     claimed_until = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -77,6 +80,9 @@ class Chunk(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["project", "status", "id"], name="chunk_queue"),
+            models.Index(fields=["project", "status", "-asked", "id"], name="chunk_by_demand"),
+            models.Index(fields=["project", "status", "-risk", "id"], name="chunk_by_risk"),
+            models.Index(fields=["project", "endorsers"], name="chunk_by_endorsers"),
             models.Index(fields=["project", "id"], name="chunk_in_order"),
             models.Index(fields=["project", "agent", "id"], name="chunk_by_agent"),
             models.Index(fields=["project", "file_path", "key"], name="chunk_by_file"),
@@ -104,7 +110,13 @@ class Chunk(models.Model):
             "latest": self.latest.number,
             "approved": self.approved.number if self.approved else None,
             "superseded": bool(self.memory and self.memory.superseded_by),
+            **({"endorsed_by": self.endorsed_by} if self.endorsers else {}),
         }
+
+    @property
+    def endorsed_by(self) -> list[str]:
+        """Who has approved the latest revision, while the quorum is not met."""
+        return self.endorsers.split("\n")[1:-1]
 
     @property
     def is_claimed(self) -> bool:

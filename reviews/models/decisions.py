@@ -10,7 +10,9 @@ class Verdict(models.TextChoices):
     REJECT = "reject"
     REQUEST_CHANGES = "request_changes"
     REVOKE = "revoke"
-    FLAG = "flag"  # reports of failure ask for a new decision; nobody chooses this one
+    # Nobody chooses these two.
+    FLAG = "flag"  # reports of failure ask for a new decision
+    ENDORSE = "endorse"  # an approval that does not complete the quorum
 
 
 OUTCOME: dict[str, str] = {
@@ -18,12 +20,10 @@ OUTCOME: dict[str, str] = {
     Verdict.REJECT: Status.REJECTED,
     Verdict.REQUEST_CHANGES: Status.CHANGES_REQUESTED,
     Verdict.REVOKE: Status.REVOKED,
-    Verdict.FLAG: Status.PENDING,
 }
-ACTION = {
-    verdict: "chunk.flagged" if verdict == Verdict.FLAG else f"chunk.{status}" for verdict, status in OUTCOME.items()
-}
-CHOICES = [(verdict, label) for verdict, label in Verdict.choices if verdict != Verdict.FLAG]
+ACTION = {verdict: f"chunk.{status}" for verdict, status in OUTCOME.items()}
+ACTION |= {Verdict.FLAG: "chunk.flagged", Verdict.ENDORSE: "chunk.endorsed"}
+CHOICES = [(verdict, label) for verdict, label in Verdict.choices if verdict in OUTCOME]
 
 
 class Decision(models.Model):

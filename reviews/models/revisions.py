@@ -28,7 +28,10 @@ class Revision(models.Model):
     folded = models.TextField()  # its words without case or accents, for the queue's search
 
     class Meta:
-        indexes = [models.Index(fields=["fingerprint"], name="revision_fingerprint")]
+        indexes = [
+            models.Index(fields=["fingerprint"], name="revision_fingerprint"),
+            models.Index(fields=["digest"], name="revision_digest"),
+        ]
         constraints = [models.UniqueConstraint(fields=["chunk", "number"], name="revision_number")]
 
     def __str__(self) -> str:

@@ -2,17 +2,22 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 from django_htmx.http import replace_url
 
+from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Invalid
 from projects.actor import Actor
 from projects.views.access import project_page
+from reviews.actions.annotate import add_comment
 from reviews.actions.decide import Stale, decide, undo
 from reviews.actions.erase import erase_chunks
+from reviews.actions.promote import promote
 from reviews.forms import DecisionForm, edit_form
+from reviews.inputs import ChunkCommentSerializer, PromotionSerializer
 from reviews.reading import visible_chunk
 from reviews.views.place import Place
 from reviews.views.queue import render_queue
@@ -28,6 +33,10 @@ def decide_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse
         if not form.is_valid():
             field, errors = next(iter(form.errors.items()))
             raise Invalid(str(errors[0]), field=field)
+        if form.cleaned_data["decision"] == "comment":
+            comment = validated(ChunkCommentSerializer, {"comment": form.cleaned_data["comment"]})
+            add_comment(actor=actor, chunk_id=pk, **comment)
+            return redirect(place.url(chunk=pk))
         replaces = form.cleaned_data.pop("replaces")
         edits = {"supersedes": replaces} if replaces else None
         if place.editing:
@@ -47,6 +56,15 @@ def undo_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     decision = request.POST.get("decision", "")
     undo(actor=actor, chunk_id=pk, decision=int(decision) if decision.isdecimal() and len(decision) < 16 else None)
     return redirect(Place(request, actor).url(chunk=pk))
+
+
+@project_page
+@require_POST
+def promote_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    actor.must_review()
+    memory = promote(actor=actor, chunk_id=pk, **validated(PromotionSerializer, {"kind": request.POST.get("kind")}))
+    messages.success(request, f"The {memory.kind} is {memory.status}.")
+    return redirect("memory", actor.project.slug, memory.pk)
 
 
 @project_page

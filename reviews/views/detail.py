@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from memory_site.lib.answers import Answer, answer_in
 from memory_site.lib.render.diff import Block, diff
 from memory_site.lib.render.hidden import has_hidden
 from memory_site.lib.render.markdown import first_language
@@ -13,14 +14,17 @@ from projects.models import Memory
 from projects.models.memory import Content
 from projects.search.query import Hit
 from projects.search.similar import similar_approved
+from reviews.actions.promote import lessons_of
 from reviews.actions.submit import run_of
 from reviews.audit.wording import describe
 from reviews.changes import text_of
 from reviews.models import Chunk, Event, Revision, Run, Status
+from reviews.standing import is_answered
 
 MOST_EVENTS = 50
 MOST_TURNS = 200
 MOST_SIDE_CHARS = 20_000  # of transcripts and artifacts; what is under review is never cut
+KEY_TO_KEEP = {"snippet": "p", "fix": "f"}
 LANGUAGE_OF_SUFFIX = {"rmd": "r", "qmd": "r", "ipynb": "python"}
 
 
@@ -46,6 +50,14 @@ class Detail:
     def language(self) -> str:
         suffix = self.chunk.file_path.rpartition(".")[2].lower()
         return first_language(self.content["response"]) or LANGUAGE_OF_SUFFIX.get(suffix, suffix)
+
+    @property
+    def answer(self) -> Answer | None:
+        """What saveback would write."""
+        return answer_in(self.content) if self.chunk.file_path and is_answered(self.chunk) else None
+
+    def lessons(self) -> list[tuple[str, str]]:
+        return [(kind, KEY_TO_KEEP[kind]) for kind in lessons_of(self.chunk)] if self.actor.can_review else []
 
     @cached_property
     def replaced(self) -> Memory | None:

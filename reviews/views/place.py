@@ -6,16 +6,17 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Count as Total
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from memory_site.lib.api.serializers import Choice, Id
+from memory_site.lib.api.serializers import Choice, Count, Id
 from memory_site.lib.forms import page_query
 from projects.actor import Actor
 from projects.models import Member
 from reviews.filters import ChunkFilter, filter_chunks
 from reviews.models import Chunk, Decision, Status, Verdict
+from reviews.ordering import RANKS, Order, without_endorsed
 
 ROWS = 50
 ALL = "all"
@@ -25,8 +26,10 @@ UNDO_OFFERED_FOR = timedelta(minutes=30)
 class PlaceQuery(ChunkFilter):
     status = Choice([*Status.values, ALL], default=Status.PENDING)
     scope = Choice([ALL])  # on a decision's address: go back to the queue of every project
+    order = Choice(list(RANKS))
     start = Id()
     chunk = Id()
+    arrived_after = Count()
     edit = Choice(["1"])
 
 
@@ -34,6 +37,7 @@ class Place:
     def __init__(self, request: Any, actor: Actor | None) -> None:
         self.filters = page_query(request, PlaceQuery)
         self.start, self.chunk_id = self.filters.pop("start", None), self.filters.pop("chunk", None)
+        self.arrived_after = self.filters.pop("arrived_after", None)
         self.editing = bool(self.filters.pop("edit", None))
         self.across = self.filters.pop("scope", None) == ALL or actor is None
         if actor is None or self.across:
@@ -46,7 +50,9 @@ class Place:
         self.identity = f"user:{request.user.username}"
         self.status = self.filters["status"]
         # Work waits in order of arrival; history reads from the newest.
-        self.order = "id" if self.status in (Status.PENDING, Status.DRAFT) else "-id"
+        self.order = Order(
+            self.filters.get("order", ""), newest_first=self.status not in (Status.PENDING, Status.DRAFT)
+        )
 
     def query(self, **changes: Any) -> str:
         values = self.filters | {"start": self.start} | changes
@@ -63,7 +69,11 @@ class Place:
 
     @property
     def is_filtered(self) -> bool:
-        return len(self.filters) > 1
+        return bool(self.narrowing)
+
+    @property
+    def narrowing(self) -> dict[str, Any]:
+        return {name: value for name, value in self.filters.items() if name not in ("status", "order")}
 
     @property
     def everything(self) -> QuerySet[Chunk]:
@@ -71,18 +81,26 @@ class Place:
 
     @cached_property
     def of_any_status(self) -> QuerySet[Chunk]:
-        return filter_chunks(
-            self.everything, **{name: value for name, value in self.filters.items() if name != "status"}
-        )
+        return filter_chunks(self.everything, **self.narrowing)
 
     @cached_property
     def matching(self) -> QuerySet[Chunk]:
-        chunks = self.of_any_status
-        return (chunks if self.status == ALL else chunks.filter(status=self.status)).order_by(self.order)
+        chunks = self.of_any_status.order_by(*self.order.fields)
+        if self.status == Status.PENDING:
+            return self._waiting(chunks)
+        return chunks if self.status == ALL else chunks.filter(status=self.status)
+
+    def newest(self) -> int:
+        return self.everything.aggregate(newest=Max("id"))["newest"] or 0
+
+    def arrivals(self, after: int) -> int:
+        return self._waiting(self.of_any_status).filter(id__gt=after).count()
 
     def tabs(self) -> list[dict[str, Any]]:
         counts = dict(self.of_any_status.values_list("status").annotate(Total("id")))
         counts[ALL] = sum(counts.values())
+        if any(actor.project.quorum > 1 for actor in self.actors.values()):
+            counts[Status.PENDING] = self._waiting(self.of_any_status).count()
         always = (Status.PENDING, Status.APPROVED, ALL, self.status)
         return [
             {"status": status, "count": counts.get(status, 0), "url": self.url(status=status, start=None)}
@@ -105,10 +123,10 @@ class Place:
     def after(self, pk: int) -> int | None:
         """The next chunk, going round to those that were skipped."""
         ids = self.matching.values_list("id", flat=True)
-        return ids.filter(**{self._lookup("gt", "lt"): pk}).first() or ids.exclude(pk=pk).first()
+        return ids.filter(self.order.beyond(pk)).first() or ids.exclude(pk=pk).first()
 
     def before(self, pk: int) -> int | None:
-        return self.matching.filter(**{self._lookup("lt", "gt"): pk}).values_list("id", flat=True).last()
+        return self.matching.filter(self.order.beyond(pk, backwards=True)).values_list("id", flat=True).last()
 
     def last_decision(self) -> Decision | None:
         mine = Decision.objects.filter(reviewer=self.identity, undone=False, chunk__project__in=self.actors)
@@ -118,8 +136,8 @@ class Place:
         return last if last and last.created_at > timezone.now() - UNDO_OFFERED_FOR else None
 
     def _rows_from(self, start: int | None) -> list[Chunk]:
-        rows = self.matching.filter(**{self._lookup("gte", "lte"): start}) if start else self.matching
+        rows = self.matching.filter(self.order.beyond(start, inclusive=True)) if start else self.matching
         return list(rows.defer("comment")[: ROWS + 1])
 
-    def _lookup(self, ascending: str, descending: str) -> str:
-        return f"id__{ascending if self.order == 'id' else descending}"
+    def _waiting(self, chunks: QuerySet[Chunk]) -> QuerySet[Chunk]:
+        return without_endorsed(chunks.filter(status=Status.PENDING), self.actors.values())

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -14,6 +14,7 @@ from reviews.forms import edit_form
 from reviews.models import Uncertainty
 from reviews.models.chunks import KINDS
 from reviews.models.decisions import OUTCOME
+from reviews.ordering import RANKS
 from reviews.reading import visible_chunk
 from reviews.views.detail import Detail
 from reviews.views.place import ROWS, Place
@@ -22,13 +23,19 @@ from reviews.views.place import ROWS, Place
 @project_page
 @require_safe
 def project_queue(request: HttpRequest, actor: Actor) -> HttpResponse:
-    return render_queue(request, Place(request, actor))
+    return _queue_or_arrivals(request, Place(request, actor))
 
 
 @never_cache
 @require_safe
 def all_queues(request: HttpRequest) -> HttpResponse:
-    return render_queue(request, Place(request, None))
+    return _queue_or_arrivals(request, Place(request, None))
+
+
+def _queue_or_arrivals(request: HttpRequest, place: Place) -> HttpResponse:
+    if place.arrived_after is None:
+        return render_queue(request, place)
+    return JsonResponse({"arrivals": place.arrivals(place.arrived_after)})
 
 
 @project_page
@@ -57,9 +64,10 @@ def render_queue(
         "later_url": len(rows) > ROWS and place.url(start=rows[ROWS].pk),
         "first_url": place.start and place.url(start=None),
         "kinds": KINDS,
+        "ranks": RANKS,
         "uncertainties": Uncertainty.values,
         "last_decision": last,
-        "last_outcome": last and OUTCOME[last.verdict],
+        "last_outcome": last and OUTCOME.get(last.verdict, "approved"),
     }
     opened = place.chunk_id or (rows[0].pk if rows else 0)
     if chunk := place.everything.select_related("latest__run", "memory").filter(pk=opened).first():

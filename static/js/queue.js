@@ -16,3 +16,15 @@ function settle() {
 document.addEventListener("htmx:beforeSwap", () => (scrolled = rows()?.scrollTop ?? 0));
 document.addEventListener("htmx:afterSwap", settle);
 settle();
+
+// Only this link changes, so nothing moves under the reviewer. Following it redraws the list around the open chunk.
+async function announceArrivals() {
+  const link = document.querySelector("[data-arrivals]");
+  if (!link || document.hidden) return;
+  const { arrivals } = await fetch(link.dataset.arrivals).then((answer) => answer.json()).catch(() => ({}));
+  link.hidden = !arrivals;
+  link.textContent = `${arrivals} new. Show`;
+}
+
+setInterval(announceArrivals, 10_000);
+document.addEventListener("visibilitychange", announceArrivals);

@@ -6,6 +6,7 @@ import "./requests.js";
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
+  if (target.matches("[data-tick-all]")) for (const box of target.form.querySelectorAll("[name=seen]")) box.checked = target.checked;
 });
 
 document.addEventListener("submit", (event) => {

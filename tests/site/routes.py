@@ -11,6 +11,7 @@ OWNERS = {"owner"}
 DECISION = {"decision": "reject", "revision": 1}
 FIX = {"error": "E", "original_code": "a", "fixed_code": "b"}
 MESSAGE = {"conversation": "c", "role": "user", "content": "Hello"}
+DOCUMENT = {"file_path": "a.Rmd", "chunks": [{"prompt": "Plot it."}]}
 BUILD = {"model": "m", "tasks": 1, "passed": 1}
 NODE = {"workflow": "w", "node": "n"}
 # For each kind of learner record: a new one, a change to it, and who may make that change.
@@ -47,6 +48,12 @@ PAGES = {
     "decide": (None, REVIEWERS, "chunk", DECISION),
     "undo": (None, REVIEWERS, "undecided"),
     "chunk-erase": (None, OWNERS, "chunk"),
+    "promote": (None, REVIEWERS, "chunk", {"kind": "snippet"}),
+    "several": (REVIEWERS, REVIEWERS, None, {"decision": "reject", "seen": "999999:1"}),
+    "key-work": (OWNERS, OWNERS, "key"),
+    "files": (MEMBERS, None),
+    "insights": (MEMBERS, None),
+    "export": (MEMBERS, None),
     "audit": (MEMBERS, None),
     "audit-verify": (MEMBERS, None),
     "memories": (MEMBERS, None),
@@ -179,6 +186,16 @@ API = {
     "GET chunk-events": (READERS, "chunk"),
     "POST chunk-events": (WRITERS, "chunk", {"action": "ran"}),
     "POST savebacks": (WRITERS, None, lambda rows: {"chunks": [rows["chunk"]], "source_path": "a"}),
+    "POST chunks-promote": (REVIEWERS, "chunk", {"kind": "snippet"}),
+    "GET comments": (READERS, "chunk"),
+    "POST comments": (WRITERS, "chunk", {"comment": "Why?"}),
+    "GET feedback": (READERS,),
+    "POST bulk-decisions": (REVIEWERS, None, {"decision": "reject", "chunks": [{"id": 999999, "revision": 1}]}),
+    "POST revocations": (OWNERS, None, lambda rows: {"key": rows["prefix"]}),
+    "POST documents-check": (READERS, None, DOCUMENT),
+    "POST documents-scan": (WRITERS, None, DOCUMENT),
+    "GET insights": (MEMBERS,),
+    "GET export": (MEMBERS,),
     "GET events-list": (READERS,),
     "GET audit": (MEMBERS,),
 }
@@ -202,5 +219,6 @@ def make_rows(owner, agent):
         "learner": agent.post("learners/", {"learner": "mira", "groups": ["7b"]})["id"],
         "concept": agent.list("concepts/")[0]["id"],
         "member": owner.post("members/", {"username": "spare", "role": "viewer"})["id"],
+        "prefix": agent.actor.key.prefix,
         "key": owner.post("keys/", {"agent": "spare"})["id"],
     }

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from memory_site.lib.answers import language_of
 from memory_site.lib.render.code import highlight
 from memory_site.lib.render.hidden import has_hidden
 
@@ -52,7 +53,7 @@ def first_language(text: str) -> str:
 
 
 def _language(fence: Token) -> str:
-    return next(iter(fence.info.strip("{} ").replace(",", " ").lower().split()), "")
+    return language_of(fence.info)
 
 
 def _alphanumerics(text: str) -> Counter[str]:

@@ -1,0 +1,52 @@
+"""Which part of an approved answer belongs in a document."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from memory_site.lib.redaction import MARKER
+
+CODE, PROSE, REFUSED = "code", "prose", "refused"
+_parser = MarkdownIt("commonmark", {"html": False}).disable("inline")
+
+
+@dataclass(frozen=True)
+class Answer:
+    form: str
+    text: str
+    language: str
+    why: str  # where the text comes from, or why there is none
+
+
+def answer_in(content: dict[str, Any]) -> Answer:
+    fences = [token for token in _parser.parse(content["response"]) if token.type == "fence"]
+    languages = {language_of(fence.info) for fence in fences} - {""}
+    language = languages.pop() if len(languages) == 1 else ""
+    if content["final_code"].strip():
+        code, why = content["final_code"], "the final code"
+    elif len(fences) > 1:
+        return Answer(REFUSED, "", "", f"the response has {len(fences)} code blocks and there is no final code")
+    elif fences:
+        code, why = fences[0].content, "the response's one code block"
+    else:
+        return Answer(PROSE, _tidy(content["response"]), "", "the response, as text")
+    if not code.strip():
+        return Answer(REFUSED, "", "", "its code block is empty")
+    if MARKER in code:
+        return Answer(REFUSED, "", "", "its code has a redaction marker")
+    return Answer(CODE, _tidy(code), language, why)
+
+
+def language_of(info: str) -> str:
+    return next(iter(info.strip("{} ").replace(",", " ").lower().split()), "")
+
+
+def fence_for(code: str) -> str:
+    """Longer than any run of backticks inside."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text).strip("\n")

@@ -1,0 +1,57 @@
+"""The reviews of a document's chunks."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory_site.lib import limits
+from memory_site.lib.answers import CODE, PROSE, REFUSED
+from memory_site.lib.api.serializers import Input, Text
+from projects.api.base import Endpoint
+from reviews.actions.documents import check_document, scan_document
+
+
+class FoundChunkSerializer(Input):
+    label = Text()  # type: ignore[assignment]
+    prompt = Text(limits.TEXT, required=True)
+    digest = Text(help_text="Of the revision that was saved there, if any.")
+
+
+class DocumentInputSerializer(Input):
+    file_path = Text(limits.PATH, required=True, help_text="From the top of the repository.")
+    chunks = serializers.ListField(child=FoundChunkSerializer(), max_length=limits.BATCH)
+
+
+class ApprovalSerializer(serializers.Serializer[Any]):
+    revision = serializers.IntegerField()
+    digest = serializers.CharField()
+    form = serializers.ChoiceField([CODE, PROSE, REFUSED])
+    text = serializers.CharField()
+    language = serializers.CharField()
+    why = serializers.CharField()
+
+
+class LinkSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(allow_null=True)
+    status = serializers.CharField(help_text="A chunk's status, or `unregistered`.")
+    approved_another_prompt = serializers.BooleanField()
+    approvals = ApprovalSerializer(many=True, help_text="Approved, unrevoked answers to this prompt, newest first.")
+
+
+class DocumentSerializer(serializers.Serializer[Any]):
+    chunks = LinkSerializer(many=True)
+
+
+class Documents(Endpoint):
+    input_class = DocumentInputSerializer
+    serializer_class = DocumentSerializer
+
+    def check(self, request: Request, **kwargs: Any) -> Response:
+        """Find each chunk's review. It changes nothing."""
+        return self.answer({"chunks": check_document(actor=self.actor, **self.given())})
+
+    def scan(self, request: Request, **kwargs: Any) -> Response:
+        """Find each chunk's review, and make a draft of any prompt that has none."""
+        return self.answer({"chunks": scan_document(actor=self.actor, **self.given())})

@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from projects.commands import ProjectCommand, operator_of
+from reviews.exports import EXPORTS
+
+
+class Command(ProjectCommand):
+    help = "Print approved answers as chat JSONL, chosen and rejected pairs, or the audit log as CSV."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("name", choices=EXPORTS)
+
+    def handle(self, *, slug: str, name: str, **options: Any) -> None:
+        for line in EXPORTS[name](operator_of(slug).project):
+            self.stdout.write(line, ending="")
