@@ -18,6 +18,7 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SITE_URL = (env.str("MEMORY_SITE_URL", "") or last_address(HOME)).rstrip("/")
 EMBEDDING_MODEL = env.str("MEMORY_SITE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+LOG_REQUESTS = env.bool("MEMORY_SITE_LOG_REQUESTS", True)
 INDEX_BYTES = env.int("MEMORY_SITE_INDEX_MB", 256) * 2**20
 
 DEBUG = False
@@ -47,6 +48,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "memory_site.lib.request_log.log_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -139,9 +141,12 @@ CONTENT_SECURITY_POLICY = {
 if SITE_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)$"]
     SECURE_HSTS_SECONDS = int(timedelta(days=365).total_seconds())
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
+    AXES_CLIENT_IP_CALLABLE = "memory_site.lib.request_log.address_behind_proxy"
+    # HSTS for subdomains, and preloading, would bind hosts that are not this site's.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["projects.api.authentication.KeyAuthentication"],
@@ -171,7 +176,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["routes"]}},
+    "filters": {"routes": {"()": "memory_site.lib.request_log.RoutesNotPaths"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}, "django": {"level": "WARNING"}},
 }

@@ -42,3 +42,11 @@ class TooLarge(Refusal):
 
 class Unprocessable(Refusal):
     status = 422
+
+
+class TooMany(Refusal):
+    status = 429
+
+
+class Unavailable(Refusal):
+    status = 503

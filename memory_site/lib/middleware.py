@@ -1,15 +1,17 @@
 """How pages answer a refusal or a missing sign-in."""
 
+import logging
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from memory_site.lib.api.problems import problem_response
-from memory_site.lib.errors import Invalid, Refusal, SignedOut
+from memory_site.lib.errors import Invalid, Refusal, SignedOut, Unavailable
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -35,4 +37,7 @@ class RefusalMiddleware(MiddlewareMixin):
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, OperationalError | InterfaceError):
+            logging.getLogger(__name__).error("The database failed: %s", exception)
+            exception = Unavailable("The database cannot be reached, or its disk is full. Try again later.")
         return refusal_response(request, exception) if isinstance(exception, Refusal) else None

@@ -1,13 +1,17 @@
+import time
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.cache import cache
 from django.shortcuts import get_object_or_404
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from memory_site.lib import limits
 from memory_site.lib.digests import sha256
+from memory_site.lib.errors import TooMany
 from memory_site.lib.rows import select
 from projects.actor import AGENT, Actor
 from projects.models import Key, Member, Project
@@ -40,7 +44,16 @@ def actor_for(secret: str) -> Actor:
         raise AuthenticationFailed(f"This key is {key.status}.")
     if key.member and not key.member.user.is_active:
         raise AuthenticationFailed("This key's account is deactivated.")
+    _count_request(key)
     return Actor.of_key(key)
+
+
+def _count_request(key: Key) -> None:
+    # DRF's throttles keep every request's time, which at this rate costs more than the request.
+    name = f"requests:{key.digest}:{time.time() // 60:.0f}"
+    cache.add(name, 0, 120)
+    if cache.incr(name) > limits.REQUESTS_A_MINUTE:
+        raise TooMany(f"This key is over the limit of {limits.REQUESTS_A_MINUTE:,} requests a minute.")
 
 
 class KeyAuthentication(BaseAuthentication):

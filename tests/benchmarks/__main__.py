@@ -5,15 +5,16 @@ import importlib
 import tempfile
 from pathlib import Path
 
-SUITES = ["review", "recall", "search", "learners", "transfer", "agents"]
+SUITES = ["review", "recall", "search", "learners", "transfer", "agents", "everywhere"]
+TRIALS = ["crashes", "faults", "load", "proxy", "schema", "limits", "million"]  # run only when named
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
-parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.join(SUITES)}")
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.join(SUITES + TRIALS)}")
 parser.add_argument("--data", type=Path, help="the folder of public data sets that docs/benchmarks.md describes")
 parser.add_argument("--peers", type=Path, default=Path(".peers"), help="where the peers are installed")
 parser.add_argument("--no-peers", action="store_true", help="measure Memory Site alone")
 options = parser.parse_args()
-if unknown := set(options.suites) - set(SUITES):
+if unknown := set(options.suites) - {*SUITES, *TRIALS}:
     parser.error(f"unknown suite: {', '.join(unknown)}")
 
 for suite in options.suites or SUITES:

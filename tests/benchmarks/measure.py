@@ -1,10 +1,15 @@
 """Timing, reporting and set-up that the suites share."""
 
+import os
 import re
 import statistics
 import time
+import uuid
 from itertools import islice
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
 
 from tests.servers import Http, Server
 
@@ -24,6 +29,15 @@ def batches(items, size=1000):
     items = iter(items)
     while batch := list(islice(items, size)):
         yield batch
+
+
+def database():
+    """Settings for a new PostgreSQL database, under `.ci/with-postgres`; otherwise none, which gives SQLite."""
+    if not (url := os.environ.get("DATABASE_URL")):
+        return {}
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {(name := 'trial' + uuid.uuid4().hex)}")
+    return {"DATABASE_URL": urlsplit(url)._replace(path=f"/{name}").geturl()}
 
 
 def report(measure, ours, peer=None, *, unit="", target="", higher_is_better=False):
@@ -69,9 +83,12 @@ print(client.cookies.output(attrs=[], header="").strip())
         browser.headers = {"Cookie": self.run("shell", "-v0", "-c", script).stdout.strip()}
         return browser
 
-    def peak_megabytes(self):
-        """Of the largest worker. It reads Linux's /proc."""
+    def workers(self):
+        """Their process ids, from Linux's /proc."""
         pid = self.process.pid
-        workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        peaks = [re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{worker}/status").read_text())[1] for worker in workers]
+        return [*map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+
+    def peak_megabytes(self, figure="VmHWM"):
+        """Of the largest worker."""
+        peaks = [re.search(rf"{figure}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1] for pid in self.workers()]
         return max(map(int, peaks)) * 1024 / 1e6

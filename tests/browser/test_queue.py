@@ -165,3 +165,17 @@ def test_a_note_being_written_survives_a_reload_until_it_is_saved(visit, reviewe
     expect(page.get_by_text("Half a note")).to_be_visible()
     page.goto("/p/fleet/memory/new/note/")
     expect(page.locator("[name=text]")).to_have_value("")
+
+
+def test_arrivals_are_announced_without_disturbing_a_comment(visit, agent, reviewer):
+    first = agent.submit("first")
+    page = visit(reviewer, QUEUE)
+    page.keyboard.press("m")
+    page.keyboard.type("Half a")
+    agent.submit("second")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("[data-arrivals]")).to_have_text("1 new. Show")
+    page.keyboard.type(" thought\n")
+    expect(page.locator(".timeline")).to_contain_text("Half a thought")
+    showing(page, first)
+    expect(page.locator("[name=comment]")).to_have_value("")

@@ -52,3 +52,11 @@ def test_a_withdrawn_memory_is_gone_from_every_worker_at_once(server, owner):
         withdraw(note)
         assert {len(api.get("search/", q="certificate")["results"]) for api in clients} == {0}
         assert {api.post("context/", {"query": "certificate"})["text"] for api in clients} == {""}
+
+
+def test_one_person_racing_themselves_does_not_make_a_quorum(server, agent, reviewer, owner):
+    owner.patch("", {"quorum": 2})
+    path, body = f"chunks/{agent.submit()['id']}/decisions/", {"decision": "approve", "revision": 1}
+    for person, status, decisions in [(reviewer, "pending", 1), (owner, "approved", 2)]:
+        at_once(lambda key: server.api("fleet", key).post(path, body), [person.key] * 8)
+        assert (Chunk.objects.get().status, Decision.objects.count()) == (status, decisions)

@@ -22,7 +22,7 @@ def problem_response(status: int, errors: list[tuple[str, str]]) -> JsonResponse
         "detail": " ".join(f"{field}: {message}" if field else message for field, message in errors),
         "errors": [{"field": field, "detail": message} for field, message in errors if field],
     }
-    headers = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else None
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}}.get(status)
     return JsonResponse(body, status=status, content_type=CONTENT_TYPE, headers=headers)
 
 

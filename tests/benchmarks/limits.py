@@ -1,0 +1,64 @@
+"""The worst inputs within the limits, and some past them, with a cap on the worker's memory and time."""
+
+import resource
+
+from memory_site.documents import knitr
+from memory_site.lib import limits
+from tests.benchmarks.measure import Site, report, seconds
+
+MOST_BYTES, MOST_SECONDS = 2 * 2**30, 10
+UNITS = [
+    "a",
+    "a\n",
+    " ",
+    "`",
+    "[",
+    "> ",
+    "*a ",
+    "'",
+    '"\\',
+    "(",
+    "a=",
+    "a.",
+    "Error: ",
+    "eyJa.",
+    "://a:",
+    "\u200b",
+    "| a ",
+]
+UNITS += ["-----BEGIN PRIVATE KEY-----", "password=", "```{r ,", "```{r}\n", "/a"]
+
+
+def run(options):
+    with Site(options.folder / "home") as site:
+        (owner, agent), browser = site.start().project("p"), site.browser()
+        owner.post("fixes/", {"error": "KeyError: 'a'", "original_code": "", "fixed_code": "b"})
+        for pid in site.workers():
+            resource.prlimit(pid, resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+        worst = {}
+
+        def attempt(name, work, unit=""):
+            worst[name] = max(worst.get(name, (0, "")), (seconds(work), unit))
+
+        for unit in UNITS:
+            for size in (20_000, limits.TEXT):
+                text = (unit * size)[: size - 2] + "x"
+                chunk = {"key": f"{size}{unit.encode().hex()}", "file_path": "a.Rmd", "prompt": "p", "response": text}
+                pk = agent.post("chunks/", chunk | {"response": "y" + text[::-1]})["id"]
+                attempt("Redact and store", lambda chunk=chunk: agent.post("chunks/", chunk), unit)
+                attempt("Diff, highlight and render", lambda pk=pk: browser.get("/p/p/queue/", chunk=pk), unit)
+                attempt("Match an error", lambda text=text: agent.post("fixes/match/", {"error": text}), unit)
+                attempt("Parse a document", lambda text=text: knitr.find(text), unit)
+        deep = []
+        for _ in range(500):
+            deep = [deep]
+        for body in [{"key": "k", "artifact": deep}, [{"key": "k"}] * 1001, {"key": "k", "prompt": "a" * 2_000_000}]:
+            attempt("Refuse what is past a limit", lambda body=body: refused(agent, body))
+        for name, (took, unit) in worst.items():
+            report(f"{name}, worst case {unit!r}", took * 1000, unit="ms", target=f"{MOST_SECONDS} s")
+        report("Peak memory", site.peak_megabytes(), unit="MB", target="2 GiB")
+        assert max(worst.values())[0] < MOST_SECONDS
+
+
+def refused(agent, body):
+    assert agent.request("POST", "chunks/", body)[0] == 400
