@@ -22,7 +22,7 @@ class NewProjectForm(forms.Form):
 class SettingsForm(forms.Form):
     name = forms.CharField()
     review_policy = forms.ChoiceField(choices=ReviewPolicy.choices)
-    quorum = forms.IntegerField(min_value=1, label="People who must approve")
+    quorum = forms.IntegerField(min_value=1, required=False, label="People who must approve")
     shared = forms.ChoiceField(
         required=False, label="Also read the approved memory of", help_text="Everyone here will be able to read it."
     )

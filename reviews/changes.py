@@ -83,7 +83,16 @@ class Changes:
         if self.actor.is_agent:
             self.keep(Submission(chunk=chunk, submitter=self.actor.identity, number=revision.number))
 
-    def decide(self, chunk: Chunk, verdict: str, comment: str = "", *, seen: int | None = None) -> Decision:
+    def decide(
+        self,
+        chunk: Chunk,
+        verdict: str,
+        comment: str = "",
+        *,
+        seen: int | None = None,
+        revision: Revision | None = None,
+    ) -> Decision:
+        revision = revision or chunk.latest
         if verdict == Verdict.APPROVE:
             _must_be_current(chunk)
             # An import brings decisions that were complete where they were made.
@@ -95,8 +104,8 @@ class Changes:
         replaced = _replaced_by(chunk)
         decision = Decision(
             chunk=chunk,
-            revision=chunk.latest,
-            seen=seen or chunk.latest.number,
+            revision=revision,
+            seen=seen or revision.number,
             verdict=verdict,
             reviewer=self.actor.identity,
             comment=comment,
@@ -105,8 +114,8 @@ class Changes:
         standing.apply(chunk, decision)
         self._settle(chunk)
         detail = {"comment": comment} if comment else None
-        data = {"edit_of": decision.seen} if decision.seen != chunk.latest.number else None
-        decision.seq = self.record(ACTION[verdict], chunk, detail=detail, data=data).seq
+        data = {"edit_of": decision.seen} if decision.seen != revision.number else None
+        decision.seq = self.record(ACTION[verdict], chunk, revision=revision, detail=detail, data=data).seq
         # Revoking a replacement does not make the older memory true again.
         if verdict != Verdict.REVOKE:
             self._move_replacement(chunk, replaced)

@@ -4,10 +4,19 @@ import difflib
 from argparse import ArgumentParser
 from pathlib import Path
 
-from memory_site.client import Memory
+from memory_site.client import Forbidden, Memory
 from memory_site.client.local import remote_or_local
 from memory_site.documents.files import Document
-from memory_site.documents.standing import EDITED, NEW_PROMPT, SAVED, Standing, add_paths, each_document, standings
+from memory_site.documents.standing import (
+    EDITED,
+    NEW_PROMPT,
+    SAVED,
+    WITHDRAWN,
+    Standing,
+    add_paths,
+    each_document,
+    standings,
+)
 from memory_site.lib.errors import Invalid
 from memory_site.lib.files import write_atomically
 
@@ -44,12 +53,15 @@ def _save(document: Document, memory: Memory, diff: bool) -> int:
         for standing, _ in changes:
             standing.say("saved")
         if ids := [standing.review["id"] for standing, _ in changes if standing.review and standing.review["id"]]:
-            memory.api.post("savebacks/", {"chunks": ids, "source_path": document.address, "status": "saved"})
+            try:
+                memory.api.post("savebacks/", {"chunks": ids, "source_path": document.address, "status": "saved"})
+            except Forbidden as refusal:
+                print(f"{document.path} is saved, but the site did not record it. {refusal}")
     return refused
 
 
 def _new_text(standing: Standing) -> str | None:
-    if standing.state in (EDITED, NEW_PROMPT):
+    if standing.state in (EDITED, NEW_PROMPT, WITHDRAWN):
         raise Invalid(standing.state)
     if not standing.review or not standing.review["approvals"]:
         return None

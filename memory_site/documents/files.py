@@ -29,10 +29,10 @@ def documents_under(paths: list[Path]) -> Iterator[Path]:
 
 class Document:
     def __init__(self, path: Path) -> None:
-        if path.suffix.lower() not in FORMATS:
-            raise Invalid("It is not an .Rmd, .qmd or .ipynb file.")
         if path.stat().st_size > limits.DOCUMENT_BYTES:
             raise Invalid(f"It is over the limit of {limits.DOCUMENT_BYTES // 2**20} MiB.")
+        if path.suffix.lower() not in FORMATS:
+            raise Invalid("It is not an .Rmd, .qmd or .ipynb file.")
         self.path, self.format, self.raw = path, FORMATS[path.suffix.lower()], path.read_bytes()
         try:
             self.text = self.raw.decode()

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 from memory_site.documents import record
-from memory_site.documents.options import PIPE, read_options
+from memory_site.documents.options import read_options, split_options
 from memory_site.documents.record import Found, Saved
 from memory_site.lib.answers import fence_for
 from memory_site.lib.errors import Invalid
@@ -77,12 +77,12 @@ def _unindented(lines: list[str], indent: str) -> list[str]:
 
 
 def _code_chunk(engine: str, header: str, lines: list[str]) -> Found | None:
-    pipe = list(takewhile(lambda line: line.startswith(PIPE), lines))
-    stamped = record.read_code(engine, lines[len(pipe) :])
+    pipe, lines = split_options(lines)
+    stamped = record.read_code(engine, lines)
     if engine != "ai" and not stamped:
         return None
     options = read_options(header, pipe)
-    prompt, saved = stamped or (record.as_prompt(lines[len(pipe) :]), None)
+    prompt, saved = stamped or (record.as_prompt(lines), None)
     if engine == "ai":
         saved = None
     elif saved and options.runs_other_code:
@@ -92,6 +92,5 @@ def _code_chunk(engine: str, header: str, lines: list[str]) -> Found | None:
 
 def _prose_chunk(lines: list[str], line: int) -> Found:
     facts, saved = record.read_prose(lines, line)
-    pipe = facts.get("pipe")
-    options = read_options(str(facts.get("header", "")), [*map(str, pipe)] if isinstance(pipe, list) else [])
+    options = read_options(str(facts.get("header", "")), facts["pipe"])
     return Found(0, (0, 0), options.label, facts["prompt"], saved, {"header": options.header, "pipe": options.pipe})

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from memory_site.documents import record
+from memory_site.documents.options import read_options, split_options
 from memory_site.documents.record import Found, Saved
 from memory_site.lib.errors import Invalid
 
 _BETWEEN = re.compile(r"[\s,:]*")
+_TAKES_COMMENTS = re.compile(r"%%(?:time|timeit|capture|prun|bash|sh|R)\b")
 _decoder = json.JSONDecoder()
 
 
@@ -32,10 +34,12 @@ def language_for(chunk: Found, named: str) -> str:
 def write(chunk: Found, saved: Saved) -> str:
     cell = {name: value for name, value in chunk.layout["cell"].items() if name in ("id", "metadata")}
     if saved.language == record.MARKDOWN:
-        lines = record.prose_lines(chunk.prompt, saved)
+        lines = record.prose_lines(chunk.prompt, saved, pipe=chunk.layout["pipe"])
         cell |= {"cell_type": "markdown"}
     else:
-        lines = record.code_lines(chunk.prompt, saved)
+        if saved.body.startswith("%%") and not _TAKES_COMMENTS.match(saved.body):
+            raise Invalid(f"comments would become part of what {saved.body.split()[0]} reads")
+        lines = chunk.layout["pipe"] + record.code_lines(chunk.prompt, saved)
         cell |= {"cell_type": "code", "execution_count": None, "outputs": []}
     cell["source"] = [line + "\n" for line in lines[:-1]] + lines[-1:]
     layout = re.search(r"(\r?\n[ \t]*)}$", chunk.layout["json"])
@@ -63,11 +67,13 @@ def _tagged_cells(text: str) -> Iterator[Found]:
         saved: Saved | None
         if lines[0].startswith(record.PROSE_START):
             facts, saved = record.read_prose(lines, line)
-            prompt = facts["prompt"]
+            prompt, pipe = facts["prompt"], facts["pipe"]
         else:
+            pipe, lines = split_options(lines)
             prompt, saved = record.read_code(kernel.lower(), lines) or (record.as_prompt(lines), None)
-        layout = {"cell": cell, "json": text[start:end], "kernel": kernel.lower()}
-        label = str(cell["metadata"].get("name") or cell.get("id") or "")
+        options = read_options("", pipe)
+        layout = {"cell": cell, "json": text[start:end], "kernel": kernel.lower(), "pipe": options.pipe}
+        label = str(options.label or cell["metadata"].get("name") or cell.get("id") or "")
         yield Found(line, (start, end), label, prompt, saved, layout)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 import yaml
 
@@ -11,7 +12,7 @@ PIPE = "#| "
 _FOR_THE_MODEL = {"review", "runtime", "ai_agent", "uncertainty", "context", "defer_eval", "embed_session"}
 _FOR_THE_MODEL |= {"max_retries", "model", "session", "new_session"}
 _RUNS_OTHER_CODE = {"code", "file", "ref.label", "child", "engine", "opts.label"}
-_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|.""")
+_TOKEN = re.compile(r""""(?>(?:[^"\\]|\\.)*)"|'(?>(?:[^'\\]|\\.)*)'|.""")
 _NAMED = re.compile(r"""["'`]?([\w.-]++)["'`]?\s*+=""")
 
 
@@ -21,6 +22,11 @@ class Options:
     header: str  # what an ordinary chunk keeps of each kind
     pipe: list[str]
     runs_other_code: bool
+
+
+def split_options(lines: list[str]) -> tuple[list[str], list[str]]:
+    pipe = list(takewhile(lambda line: line.startswith(PIPE), lines))
+    return pipe, lines[len(pipe) :]
 
 
 def read_options(header: str, pipe: list[str]) -> Options:

@@ -84,6 +84,7 @@ def read_prose(lines: list[str], line: int) -> tuple[dict[str, Any], Saved]:
     try:
         facts = json.loads(lines[0].strip().removeprefix(PROSE_START).removesuffix("-->"))
         facts["prompt"] = as_prompt(facts["prompt"].split("\n"))
+        facts["pipe"] = [*map(str, facts["pipe"])]
         body = "\n".join(each for each in lines[1:] if each.strip() != PROSE_END).strip("\n")
         return facts, Saved(MARKDOWN, body, int(facts["revision"]), str(facts["digest"]), str(facts["seal"]))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):

@@ -15,6 +15,7 @@ from memory_site.lib.errors import Invalid
 
 SAVED, EMPTY, UNSAVED = "saved", "empty", "approved but not saved back"
 EDITED, NEW_PROMPT = "edited after approval", "its prompt changed after approval"
+WITHDRAWN = "its approval was taken away"
 PASSING = (SAVED, EMPTY)
 
 
@@ -36,8 +37,9 @@ class Standing:
         if review is None:
             return NEW_PROMPT if chunk.has_new_prompt else SAVED if chunk.saved else "not saved back"
         if review["approvals"]:
-            return UNSAVED
-        if review["approved_another_prompt"]:
+            held = chunk.saved.revision if chunk.saved and not chunk.has_new_prompt else 0
+            return UNSAVED if review["approvals"][0]["revision"] >= held else WITHDRAWN
+        if review["approved_another_prompt"] or chunk.has_new_prompt:
             return NEW_PROMPT
         return "revoked" if review["status"] == "revoked" else f"unapproved ({review['status'].replace('_', ' ')})"
 

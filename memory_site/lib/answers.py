@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from memory_site.lib.redaction import MARKER
 
 CODE, PROSE, REFUSED = "code", "prose", "refused"
+_ALIASES = {"py": "python", "python3": "python", "shell": "bash", "rscript": "r"}
 _parser = MarkdownIt("commonmark", {"html": False}).disable("inline")
 
 
@@ -21,8 +22,9 @@ class Answer:
 
 
 def answer_in(content: dict[str, Any]) -> Answer:
-    fences = [token for token in _parser.parse(content["response"]) if token.type == "fence"]
-    languages = {language_of(fence.info) for fence in fences} - {""}
+    blocks = _parser.parse(content["response"])
+    fences = [token for token in blocks if token.type == "fence"]
+    languages = {_ALIASES.get(name, name) for fence in fences if (name := language_of(fence.info))}
     language = languages.pop() if len(languages) == 1 else ""
     if content["final_code"].strip():
         code, why = content["final_code"], "the final code"
@@ -30,6 +32,8 @@ def answer_in(content: dict[str, Any]) -> Answer:
         return Answer(REFUSED, "", "", f"the response has {len(fences)} code blocks and there is no final code")
     elif fences:
         code, why = fences[0].content, "the response's one code block"
+    elif any(token.type == "code_block" for token in blocks):
+        return Answer(REFUSED, "", "", "the response has indented code with no fence, and there is no final code")
     else:
         return Answer(PROSE, _tidy(content["response"]), "", "the response, as text")
     if not code.strip():

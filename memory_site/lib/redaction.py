@@ -1,8 +1,9 @@
 """Replaces credentials of well-known formats. Anything that only looks random is left alone."""
 
-import re
 from collections.abc import Callable
 from typing import Any
+
+import regex  # before Python 3.11.5, `re` gets possessive groups wrong
 
 MARKER = "[REDACTED:"
 
@@ -60,7 +61,7 @@ _FORMATS = [
         r"(?P<secret>(?![A-Z_]+\b|[a-z_-]+(?![\w.~+/-]))[\w.~+/-]{12,}=*)",
     ),
 ]
-_COMPILED = [(name, hint, re.compile(pattern)) for name, hint, pattern in _FORMATS]
+_COMPILED = [(name, hint, regex.compile(pattern)) for name, hint, pattern in _FORMATS]
 _ANY_CASE = {"secret", "session", "authorization"}
 
 
@@ -105,8 +106,8 @@ def _redact_text(text: str, found: set[str]) -> str:
     return text
 
 
-def _replacer(name: str) -> Callable[[re.Match[str]], str]:
-    def replace(match: re.Match[str]) -> str:
+def _replacer(name: str) -> Callable[[regex.Match[str]], str]:
+    def replace(match: regex.Match[str]) -> str:
         start, end = match.span("secret" if "secret" in match.re.groupindex else 0)
         return f"{match.string[match.start() : start]}{MARKER}{name}]{match.string[end : match.end()]}"
 

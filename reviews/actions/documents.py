@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from itertools import count
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import Q
@@ -30,6 +31,9 @@ class Review:
     def approvals_of(self, prompt: str) -> list[Revision]:
         return [revision for revision in self.approvals if _asked(revision) == prompt]
 
+    def prompts(self) -> set[str]:
+        return set(map(_asked, self.revisions.values()))
+
     def now_asks(self, prompt: str) -> bool:
         return _asked(self.revisions[self.chunk.latest_id]) == prompt
 
@@ -49,7 +53,7 @@ def scan_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[d
         keys = {review.chunk.key for review in reviews if review.chunk.file_path == file_path}
         drafts = []
         for review, item in zip(_link(reviews, file_path, items), items, strict=True):
-            if review is None:
+            if review is None or (review.chunk.file_path != file_path and item["prompt"] not in review.prompts()):
                 name = item["label"][:190] or f"prompt-{sha256(item['prompt'])[:12]}"
                 names = (f"{name}-{number}" if number > 1 else name for number in count(1))
                 keys.add(key := next(name for name in names if name not in keys))
@@ -89,7 +93,11 @@ def _reviews(actor: Actor, path: str, items: list[Item]) -> list[Review]:
         reviews[decision.chunk_id].decisions.append(decision)
     for review in reviews.values():
         review.approvals = [review.revisions[pk] for pk in reversed(approved_revisions(review.decisions))]
-    return sorted(reviews.values(), key=lambda review: (not review.decisions, review.chunk.status == Status.DRAFT))
+    # Of two that fit, the one with more work behind it, and then the nearer path.
+    return sorted(
+        reviews.values(),
+        key=lambda each: (not each.decisions, each.chunk.status == Status.DRAFT, len(each.chunk.file_path)),
+    )
 
 
 def _link(reviews: list[Review], path: str, items: list[Item]) -> list[Review | None]:
@@ -108,25 +116,26 @@ def _link(reviews: list[Review], path: str, items: list[Item]) -> list[Review | 
             if links[position] is None and (found := next(free, None)):
                 links[position] = found
                 taken.add(found.chunk.pk)
-                paths.add(found.chunk.file_path)
+                if _ABSOLUTE.match(found.chunk.file_path):
+                    paths.add(found.chunk.file_path)
 
     def names(review: Review) -> set[str]:
         return {review.chunk.label, review.chunk.key} - {""}
 
-    def prompts(review: Review) -> set[str]:
-        return set(map(_asked, review.revisions.values()))
+    def saved_as(review: Review) -> list[tuple[str, str]]:
+        return [(each.digest, _asked(each)) for each in review.revisions.values()]
 
-    link_by(lambda review: [each.digest for each in review.revisions.values()], lambda item: item["digest"])
+    link_by(saved_as, itemgetter("digest", "prompt"))
     link_by(
-        lambda review: [(name, prompt) for name in names(review) for prompt in prompts(review)],
-        lambda item: (item["label"], item["prompt"]),
+        lambda review: [(name, prompt) for name in names(review) for prompt in review.prompts()],
+        itemgetter("label", "prompt"),
     )
     # A label alone counts only in a file that is known to be this one.
-    link_by(lambda review: names(review) if review.chunk.file_path in paths else [], lambda item: item["label"])
-    link_by(prompts, lambda item: item["prompt"])
+    link_by(lambda review: names(review) if review.chunk.file_path in paths else [], itemgetter("label"))
+    link_by(Review.prompts, itemgetter("prompt"))
     # A copy of saved code shares the review of its original.
     taken.clear()
-    link_by(lambda review: [each.digest for each in review.revisions.values()], lambda item: item["digest"])
+    link_by(saved_as, itemgetter("digest", "prompt"))
     return links
 
 

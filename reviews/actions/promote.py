@@ -21,7 +21,7 @@ def lessons_of(chunk: Chunk) -> dict[str, dict[str, Any]]:
     content = chunk.latest.content
     if (answer := answer_in(content)).form != CODE:
         return {}
-    about = {"description": headline(content["prompt"]) or chunk.label or chunk.key}
+    about = {"description": headline(content["prompt"]) or chunk.label or chunk.key, "language": answer.language}
     lessons: dict[str, dict[str, Any]] = {Kind.SNIPPET: about | {"code": answer.text}}
     failed = Run.objects.filter(revision__chunk=chunk, revision__number__lt=chunk.latest.number).exclude(error="")
     for run in failed.select_related("revision").order_by("-revision__number"):

@@ -7,7 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from projects.api.base import Endpoint
-from reviews.actions.bulk import decide_many, withdraw_key_work
+from reviews.actions.bulk import decide_many
+from reviews.actions.withdraw import withdraw_key_work
 from reviews.inputs import BulkDecisionSerializer, WithdrawalInputSerializer
 
 

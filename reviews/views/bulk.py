@@ -11,7 +11,8 @@ from memory_site.lib.forms import page_query
 from projects.actor import Actor
 from projects.models import Key
 from projects.views.access import project_page
-from reviews.actions.bulk import decide_many, withdraw_key_work
+from reviews.actions.bulk import decide_many
+from reviews.actions.withdraw import withdraw_key_work
 from reviews.forms import bulk_decision
 from reviews.models import Chunk
 from reviews.views.place import Place

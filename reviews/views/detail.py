@@ -24,7 +24,6 @@ from reviews.standing import is_answered
 MOST_EVENTS = 50
 MOST_TURNS = 200
 MOST_SIDE_CHARS = 20_000  # of transcripts and artifacts; what is under review is never cut
-KEY_TO_KEEP = {"snippet": "p", "fix": "f"}
 LANGUAGE_OF_SUFFIX = {"rmd": "r", "qmd": "r", "ipynb": "python"}
 
 
@@ -56,8 +55,9 @@ class Detail:
         """What saveback would write."""
         return answer_in(self.content) if self.chunk.file_path and is_answered(self.chunk) else None
 
-    def lessons(self) -> list[tuple[str, str]]:
-        return [(kind, KEY_TO_KEEP[kind]) for kind in lessons_of(self.chunk)] if self.actor.can_review else []
+    @cached_property
+    def lessons(self) -> dict[str, dict[str, Any]]:
+        return lessons_of(self.chunk) if self.actor.can_review else {}
 
     @cached_property
     def replaced(self) -> Memory | None:

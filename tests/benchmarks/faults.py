@@ -26,6 +26,7 @@ def fill_the_disk(site, writer, owner, agent):
 
 def crash_the_database(site, writer, owner, agent):
     statuses = set()
+    agent.headers["Connection"] = "close"  # the server hangs up after answering a request that it did not read
     with subprocess.Popen(os.environ["RESTART_DATABASE"].split(), cwd="/", stdout=subprocess.DEVNULL) as restart:
         while restart.poll() is None:
             statuses.add(agent.request("POST", "builds/", {"model": "m", "tasks": 1, "passed": 1})[0])

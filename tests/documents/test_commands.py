@@ -143,3 +143,24 @@ def test_only_the_tagged_cells_of_a_notebook_change(shell, document, approve):
         "print(1)",
     )
     assert "It is *slow*.\n" in prose["source"]
+
+
+def test_a_copy_with_another_prompt_gets_its_own_review(shell, document, approve, reviewer):
+    shell("scan_docs")
+    approve("mean", "```r\nmean(x)\n```")
+    shell("saveback")
+    document.with_name("copy.Rmd").write_text(document.read_text().replace("the mean", "the sum"))
+    for _ in range(2):
+        shell("scan_docs")
+    stored = [(chunk["file_path"], chunk["status"]) for chunk in reviewer.list("chunks/")]
+    assert stored == [("report.Rmd", "approved"), ("copy.Rmd", "draft")]
+
+
+def test_rejecting_saved_code_does_not_bring_older_code_back(shell, document, approve, reviewer):
+    shell("scan_docs")
+    approve("mean", "```r\nold()\n```")
+    newer = approve("mean", "```r\nnew()\n```")
+    shell("saveback")
+    reviewer.decide(newer, "reject")
+    assert "approval was taken away" in shell("saveback", expect=1)
+    assert "new()" in document.read_text()

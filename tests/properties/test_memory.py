@@ -22,7 +22,7 @@ def test_resume_puts_each_node_after_what_it_needs(project, agent, edges, order,
     needs = {names[node]: [names[low] for low, high in edges if low < high == node] for node in order}
     with undone(project):
         agent.post("workflow-nodes/", [{"workflow": "w", "node": name, "dependencies": needs[name]} for name in needs])
-        resumed = [each["node"] for each in agent.get("workflows/resume/", workflow="w")["results"]]
+        resumed = agent.get("workflows/resume/", workflow="w")["nodes"]
     assert sorted(resumed) == sorted(names)
     assert all(resumed.index(need) < resumed.index(name) for name in needs for need in needs[name])
 

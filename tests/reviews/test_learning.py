@@ -11,7 +11,8 @@ def corrected(agent, reviewer):
 
 
 def test_approved_code_becomes_a_snippet_and_a_corrected_error_a_fix(corrected, agent, reviewer):
-    assert "Keep as a fix" in reviewer.page(f"chunks/{corrected['id']}/")
+    page = reviewer.page(f"chunks/{corrected['id']}/")
+    assert "Keep as a fix" in page and "not found" in page
     assert "The snippet is approved." in reviewer.send(f"chunks/{corrected['id']}/promote/", {"kind": "snippet"})
     reviewer.post(f"chunks/{corrected['id']}/promote/", {"kind": "fix"})
     [snippet], [fix] = agent.list("snippets/"), agent.list("fixes/")

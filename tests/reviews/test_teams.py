@@ -103,3 +103,15 @@ def test_one_keys_work_is_revoked_after_a_preview(project, agent, owner):
     owner.post("revocations/", asked | {"confirm": owner.post("revocations/", asked)["confirmation"]})
     assert [note["text"] for note in owner.list("notes/", status="approved")] == ["Kept.", "Early."]
     assert owner.post("chunks/next/") is None
+
+
+def test_revoking_a_keys_work_reaches_old_approvals_and_spares_other_agents(agent, other_agent, owner):
+    owner.decide(agent.submit(file_path="a.Rmd", response="Bad."))
+    owner.decide(other_agent.submit(file_path="a.Rmd", response="Good."))
+    owner.decide(note := agent.note("Wrong."))
+    other_agent.patch(f"notes/{note['id']}/", {"text": "Right."})
+    asked = {"key": agent.actor.key.prefix}
+    owner.post("revocations/", asked | {"confirm": owner.post("revocations/", asked)["confirmation"]})
+    [link] = owner.post("documents/check/", {"file_path": "a.Rmd", "chunks": [{"prompt": "Give the mean."}]})["chunks"]
+    assert [approval["text"] for approval in link["approvals"]] == ["Good."]
+    assert (agent.found("Wrong."), owner.post("chunks/next/")["response"]) == ([], "Right.")

@@ -1,0 +1,82 @@
+"""Revoking what one key proposed, and nothing else."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from memory_site.lib import limits
+from memory_site.lib.digests import canonical, sha256
+from memory_site.lib.errors import Conflict, NotFound
+from projects.actor import Actor
+from projects.models import Key
+from reviews.changes import Changes, chunks_to_change
+from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Status, Verdict
+from reviews.standing import approved_revisions
+
+_OPEN = (Status.PENDING, Status.CHANGES_REQUESTED)
+
+
+@dataclass
+class Withdrawal:
+    rejections: dict[int, list[int]]  # by chunk, the revisions to reject; with none, the whole chunk is revoked
+    confirmation: str
+    done: bool = False
+
+    @property
+    def chunks(self) -> list[int]:
+        return list(self.rejections)
+
+
+def withdraw_key_work(
+    *, actor: Actor, key: str, since: datetime | None = None, until: datetime | None = None, confirm: str = ""
+) -> Withdrawal:
+    """Preview what a key proposed in a period; with that preview's confirmation, revoke it."""
+    actor.must_own()
+    if not Key.objects.filter(project=actor.project, prefix=key).exists():
+        raise NotFound(f"There is no key {key}.")
+    if not confirm:
+        return _preview(actor, key, since, until)
+    with actor.project.writing():
+        withdrawal = _preview(actor, key, since, until)
+        if confirm != withdrawal.confirmation:
+            raise Conflict("The key's work has changed since the preview. Look at it again.", field="confirm")
+        ids, comment = withdrawal.chunks, f"Proposed with the key {key}."
+        for start in range(0, len(ids), limits.BATCH):
+            changes = Changes(actor)
+            chunks = chunks_to_change(actor.project).filter(pk__in=ids[start : start + limits.BATCH])
+            for chunk in map(changes.track, chunks.select_related("memory")):
+                for number in withdrawal.rejections[chunk.pk]:
+                    changes.decide(chunk, Verdict.REJECT, comment, revision=chunk.revisions.get(number=number))
+                if not withdrawal.rejections[chunk.pk]:
+                    changes.decide(chunk, Verdict.REVOKE, comment)
+            changes.save()
+    withdrawal.done = True
+    return withdrawal
+
+
+def _preview(actor: Actor, key: str, since: datetime | None, until: datetime | None) -> Withdrawal:
+    period = {name: time for name, time in [("created_at__gte", since), ("created_at__lt", until)] if time}
+    events = Event.objects.filter(project=actor.project, action__in=["chunk.submitted", "chunk.revised"], **period)
+    events = events.filter(record__contains=key)
+    sent = {(event.subject, event.facts["revision"]) for event in events.iterator() if event.facts.get("key") == key}
+    chunks = Chunk.objects.filter(project=actor.project, uid__in=events.values("subject"))
+    # A reviewer's edit descends from the submission before it.
+    theirs: dict[Any, dict[Any, int]] = defaultdict(dict)
+    revisions = Revision.objects.filter(chunk__in=chunks).order_by("number")
+    for uid, pk, number, is_edit in revisions.values_list("chunk__uid", "id", "number", "is_edit").iterator():
+        if (uid, number) in sent or (is_edit and number - 1 in theirs[uid].values()):
+            theirs[uid][pk] = number
+    # An output's earlier approvals still pass in documents.
+    decisions = defaultdict(list)
+    earlier = Decision.objects.filter(chunk__in=chunks.filter(kind=OUTPUT, revision_count__gt=1), undone=False)
+    for decision in earlier.order_by("seq"):
+        decisions[decision.chunk_id].append(decision)
+    rejections = {}
+    for pk, uid, status, latest, approved in chunks.order_by("id").values_list(
+        "id", "uid", "status", "latest", "approved"
+    ):
+        live = {approved, latest if status in _OPEN else None, *approved_revisions(decisions[pk])} - {None}
+        if numbers := sorted(number for revision, number in theirs[uid].items() if revision in live):
+            rejections[pk] = numbers if len(numbers) < len(live) or latest not in theirs[uid] else []
+    return Withdrawal(rejections, sha256(canonical([key, list(rejections.items())]))[:16])
