@@ -26,7 +26,8 @@ class Writer:
 
     def check(self, site, owner):
         """Nothing acknowledged is lost, no batch is partial, the log verifies, and search agrees."""
-        notes = {note["id"]: note for note in every(owner, "notes/", status="all")}
+        statuses = ["approved", "pending", "revoked"]
+        notes = {note["id"]: note for status in statuses for note in every(owner, "notes/", status=status)}
         assert {pk: notes[pk]["text"] for pk in self.notes} == self.notes
         assert len(notes) % 3 == 0
         assert all(notes[pk]["status"] == "approved" for pk in self.approved)
