@@ -53,7 +53,17 @@ class Schema(AutoSchema):
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         problem = self.resolve_serializer(ProblemSerializer, direction).ref
         refused = {"description": "Refused; nothing was written.", "content": {CONTENT_TYPE: {"schema": problem}}}
-        return super()._get_response_bodies(direction) | {"4XX": refused}
+        too_long = {"description": "The address is over 64 KiB. The server refuses it with no body."}
+        return super()._get_response_bodies(direction) | {"414": too_long, "4XX": refused}
+
+    def _map_serializer_field(self, field: Any, direction: Any, *args: Any, **kwargs: Any) -> Any:
+        schema = super()._map_serializer_field(field, direction, *args, **kwargs)
+        # DRF forgets that a column may be blank when it makes its field read-only.
+        if field.read_only and "enum" in (schema or {}) and isinstance(field.parent, serializers.ModelSerializer):
+            column = getattr(field.parent.Meta.model, str(field.source), None)
+            if hasattr(column, "field") and column.field.blank and "" not in schema["enum"]:  # type: ignore[union-attr]
+                schema["enum"].append("")
+        return schema
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         schema = super()._map_basic_serializer(serializer, direction)
