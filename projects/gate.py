@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol
 
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 
 from projects.actor import Actor
 from projects.models import Memory
@@ -57,7 +57,7 @@ class Gate(Protocol):
 
     def reviews(self, actor: Actor, memories: Sequence[Memory]) -> dict[int, Review]: ...
 
-    def sent_by(self, actor: Actor) -> QuerySet[Any]:
+    def sent_by(self, actor: Actor) -> Exists:
         """The ids of memories whose latest revision this agent sent."""
 
 

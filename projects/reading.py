@@ -18,7 +18,7 @@ def visible_memories(actor: Actor) -> MemoryQuerySet:
     memories = Memory.objects.filter(project=actor.project).defer("vector")
     if actor.is_agent:
         statuses = [*served_statuses(actor.project), MemoryStatus.SUPERSEDED]
-        return memories.filter(Q(status__in=statuses) | Q(pk__in=gate().sent_by(actor)))
+        return memories.filter(Q(status__in=statuses) | Q(gate().sent_by(actor)))
     return memories
 
 

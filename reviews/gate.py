@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import OperationalError
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from projects.actor import Actor
 from projects.gate import Outcome, Proposal, Review
@@ -61,6 +61,6 @@ class ReviewGate:
             for chunk in chunks
         }
 
-    def sent_by(self, actor: Actor) -> QuerySet[Any]:
-        sent = Submission.objects.filter(chunk__project=actor.project, submitter=actor.identity)
-        return sent.filter(number=F("chunk__latest__number")).values("chunk__memory")
+    def sent_by(self, actor: Actor) -> Exists:
+        sent = Submission.objects.filter(chunk__memory=OuterRef("pk"), submitter=actor.identity)
+        return Exists(sent.filter(number=F("chunk__latest__number")))

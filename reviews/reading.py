@@ -45,9 +45,11 @@ def visible_events(actor: Actor) -> QuerySet[Event]:
 
 
 def feedback(actor: Actor) -> QuerySet[Event]:
-    sent = Submission.objects.filter(chunk__project=actor.project, submitter=actor.identity)
+    sent = Submission.objects.filter(
+        chunk__project=actor.project, chunk__uid=OuterRef("subject"), submitter=actor.identity
+    )
     actions = [*ACTION.values(), "chunk.commented", "chunk.undone"]
-    events = Event.objects.filter(project=actor.project, subject__in=sent.values("chunk__uid"), action__in=actions)
+    events = Event.objects.filter(Exists(sent), project=actor.project, action__in=actions)
     return events.exclude(actor=actor.identity).select_related("detail")
 
 

@@ -8,8 +8,6 @@ from itertools import count
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import Q
-
 from memory_site.lib.answers import answer_in
 from memory_site.lib.digests import sha256
 from projects.actor import Actor
@@ -85,8 +83,8 @@ def _reviews(actor: Actor, path: str, items: list[Item]) -> list[Review]:
     paths = [each for each in known if _ABSOLUTE.match(each) and each.replace("\\", "/").endswith(f"/{path}")]
     saved = Revision.objects.filter(digest__in=[item["digest"] for item in items if item["digest"]])
     moved = list(saved.values_list("chunk", flat=True))
-    chunks = outputs.filter(Q(file_path__in=[path, *paths]) | Q(pk__in=moved), kind=OUTPUT).order_by("id")
-    reviews = {chunk.pk: Review(chunk) for chunk in chunks}
+    chunks = [*outputs.filter(file_path__in=[path, *paths]), *outputs.filter(pk__in=moved)]
+    reviews = {chunk.pk: Review(chunk) for chunk in sorted(chunks, key=lambda chunk: chunk.pk) if chunk.kind == OUTPUT}
     for revision in Revision.objects.filter(chunk__in=reviews).defer("folded"):
         reviews[revision.chunk_id].revisions[revision.pk] = revision
     for decision in Decision.objects.filter(chunk__in=reviews, undone=False).order_by("seq"):
