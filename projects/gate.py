@@ -58,7 +58,7 @@ class Gate(Protocol):
     def reviews(self, actor: Actor, memories: Sequence[Memory]) -> dict[int, Review]: ...
 
     def sent_by(self, actor: Actor) -> Exists:
-        """The ids of memories whose latest revision this agent sent."""
+        """A condition on memories: this agent sent the latest revision."""
 
 
 _registered: list[Gate] = []
