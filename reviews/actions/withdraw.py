@@ -64,9 +64,9 @@ def _preview(actor: Actor, key: str, since: datetime | None, until: datetime | N
     # A reviewer's edit descends from the submission before it.
     theirs: dict[Any, dict[Any, int]] = defaultdict(dict)
     revisions = Revision.objects.filter(chunk__in=chunks).order_by("number")
-    for uid, pk, number, is_edit in revisions.values_list("chunk__uid", "id", "number", "is_edit").iterator():
+    for uid, revision, number, is_edit in revisions.values_list("chunk__uid", "id", "number", "is_edit").iterator():
         if (uid, number) in sent or (is_edit and number - 1 in theirs[uid].values()):
-            theirs[uid][pk] = number
+            theirs[uid][revision] = number
     # An output's earlier approvals still pass in documents.
     decisions = defaultdict(list)
     earlier = Decision.objects.filter(chunk__in=chunks.filter(kind=OUTPUT, revision_count__gt=1), undone=False)
