@@ -7,7 +7,7 @@ from learners.kinds import RecordKind
 from learners.models import Attempt, ConceptState, Level
 from memory_site.lib.api.serializers import shared, validated
 from memory_site.lib.forms import Lines, Moment, Words, changed_values
-from projects.models.memory import as_content
+from projects.models.content import as_content
 
 _KEPT_BY_THE_SITE = {"project", "learner", "created_at", "updated_at", "key"}
 

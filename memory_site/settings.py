@@ -97,8 +97,9 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
+        # A large write may hold 16 MB of pages until it commits. Afterwards its thread keeps only the usual 2 MB.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
-        "PRAGMA cache_size=-16000",
+        "PRAGMA cache_spill=4000",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -18,4 +18,4 @@ if settings.LOG_REQUESTS:
 
 # With the defaults, a batch of 1,000 rows has the collector rescan all of Django several times.
 gc.freeze()
-gc.set_threshold(50_000)
+gc.set_threshold(50_000, 1, 1)  # rare collections must reach the old objects sooner, or garbage piles up

@@ -10,7 +10,7 @@ from memory_site.lib.forms import Lines, Moment, Words, changed_values, refusals
 from projects.actor import Actor
 from projects.inputs import MEMORY_INPUTS
 from projects.models import Category, Kind, Memory, ReviewPolicy, Role
-from projects.models.memory import CONTENT, Content, as_content
+from projects.models.content import CONTENT, Content, as_content
 from projects.reading import shareable_projects
 
 

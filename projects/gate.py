@@ -9,7 +9,7 @@ from django.db.models import Exists, QuerySet
 
 from projects.actor import Actor
 from projects.models import Memory
-from projects.models.memory import Content
+from projects.models.content import Content
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Self
 
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, Max, Q
 
+from memory_site.lib.api.paging import page_of_names
 from memory_site.lib.errors import Invalid, NotFound
 from projects.models import NodeStatus, Project, WorkflowNode
 
@@ -78,14 +79,9 @@ class Workflow:
         return [layers[number] for number in range(len(layers))]
 
 
-def summaries(project: Project, names: Any) -> QuerySet[Any]:
-    counts = {status: Count("id", filter=Q(status=status)) for status in NodeStatus.values}
-    nodes = project.workflow_nodes.filter(workflow__in=names).values("workflow")
-    return nodes.annotate(nodes=Count("id"), changed_at=Max("updated_at"), **counts).order_by("workflow")
-
-
 def page_of_workflows(project: Project, after: str | None, limit: int) -> tuple[list[Any], str | None]:
     """Workflows by name with their counts, and the cursor of the next page."""
-    every = project.workflow_nodes.filter(workflow__gt=after or "").order_by("workflow")
-    names = list(every.values_list("workflow", flat=True).distinct()[: limit + 1])
-    return list(summaries(project, names[:limit])), names[limit - 1] if len(names) > limit else None
+    names, cursor = page_of_names(project.workflow_nodes.all(), "workflow", limit=limit, cursor=after)
+    counts = {status: Count("id", filter=Q(status=status)) for status in NodeStatus.values}
+    nodes = project.workflow_nodes.filter(workflow__in=names).values("workflow")
+    return list(nodes.annotate(nodes=Count("id"), changed_at=Max("updated_at"), **counts).order_by("workflow")), cursor

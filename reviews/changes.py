@@ -12,7 +12,7 @@ from memory_site.lib.rows import save_all
 from memory_site.lib.text import fold, headline
 from projects.actor import Actor
 from projects.models import Memory, Project
-from projects.models.memory import Content, as_text, fingerprint, summary_of
+from projects.models.content import Content, as_text, fingerprint, summary_of
 from reviews import standing
 from reviews.audit.log import Log
 from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Submission, Verdict
@@ -154,6 +154,7 @@ class Changes:
         """Bring everything derived in line with the chunk's revisions and status."""
         chunk.title = _title(chunk.kind, chunk.latest.content)
         chunk.claimed_by, chunk.claimed_until = "", None
+        chunk.pending_since, chunk.waited = standing.pending_since(chunk), standing.waited(chunk)
         if memory := chunk.memory:
             embedded = memory.text_to_embed()
             memory.take((chunk.approved or chunk.latest).content)

@@ -9,7 +9,7 @@ from memory_site.lib.errors import Invalid
 from memory_site.lib.forms import Lines, changed_values
 from projects.actor import Actor
 from projects.forms import MEMORY_FORMS, initial_values
-from projects.models.memory import Content
+from projects.models.content import Content
 from reviews.inputs import BulkDecisionSerializer
 from reviews.models import OUTPUT
 from reviews.models.decisions import CHOICES

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from django.db import OperationalError
+from django.db import OperationalError, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from projects.actor import Actor
@@ -38,8 +38,10 @@ class ReviewGate:
             changes.save()
 
     def note_demand(self, memories: Sequence[int]) -> None:
-        with suppress(OperationalError):  # a search must still answer when the disk is full
-            Chunk.objects.filter(memory__in=memories).update(asked=F("asked") + 1)
+        # Without the project's lock, waiting for a row could deadlock with a reviewer who holds it.
+        free = Chunk.objects.filter(memory__in=memories).select_for_update(skip_locked=True)
+        with suppress(OperationalError), transaction.atomic():  # a search must still answer when the disk is full
+            Chunk.objects.filter(pk__in=free).update(asked=F("asked") + 1)
 
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int:
         return erase(actor, Chunk.objects.filter(project=actor.project, memory__in=memories))

@@ -5,20 +5,18 @@ from datetime import date, datetime, time, timedelta
 from statistics import median
 from typing import Any
 
-from django.db.models import CharField, Count, F
-from django.db.models.functions import Cast, Left
 from django.utils import timezone
 
-from memory_site.lib.api.serializers import Count as Number
-from memory_site.lib.api.serializers import Query
+from memory_site.lib.api.serializers import Count, Query
 from projects.actor import Actor
+from projects.tallies import counts_of
 from reviews.models import Chunk, Status
 
 MOST_ROWS = 50
 
 
 class InsightsQuery(Query):
-    days = Number(2, max_value=366, default=30)
+    days = Count(2, max_value=366, default=30)
 
 
 def insights(actor: Actor, days: int) -> dict[str, Any]:
@@ -26,20 +24,19 @@ def insights(actor: Actor, days: int) -> dict[str, Any]:
     actor.must_be_person()
     now = timezone.now()
     dates = [now.date() - timedelta(days=back) for back in range(days)]
-    chunks = Chunk.objects.filter(project=actor.project)
-    day = Left(Cast("submitted__created_at", CharField()), 10)  # both databases write UTC, date first
-    waiting = chunks.filter(status=Status.PENDING).values_list(day).annotate(Count("id"))
-    opened = Counter({date.fromisoformat(text): count for text, count in waiting})
+    waiting = counts_of(Chunk, [actor.project], by="subpart", part=Status.PENDING)
+    opened = Counter({date.fromisoformat(day): count for day, count in waiting.items()})
     backlog = opened.total()
     waits: dict[date, list[float]] = defaultdict(list)
     groups: dict[str, dict[str, list[Any]]] = {"agents": defaultdict(list), "models": defaultdict(list)}
-    decided = chunks.filter(reviewed_at__gte=datetime.combine(dates[-1], time(), now.tzinfo))
-    rows: Any = decided.exclude(reviewed_by=F("submitted__author"), submitted__author__startswith="user:").values_list(
-        "submitted__created_at", "reviewed_at", "status", "latest__is_edit", "agent", "submitted__run__artifact__model"
+    start = datetime.combine(dates[-1], time(), now.tzinfo)
+    decided = Chunk.objects.filter(project=actor.project, reviewed_at__gte=start, waited__isnull=False)
+    rows: Any = decided.values_list(
+        "reviewed_at", "waited", "status", "latest__is_edit", "agent", "submitted__run__artifact__model"
     )
-    for sent, reviewed, status, edited, agent, model in rows.iterator():
-        opened[sent.date()] += 1
-        waits[reviewed.date()].append(wait := max(0, (reviewed - sent).total_seconds()))
+    for reviewed, wait, status, edited, agent, model in rows.iterator():
+        opened[(reviewed - timedelta(seconds=wait)).date()] += 1
+        waits[reviewed.date()].append(wait)
         for group, name in [("agents", agent), ("models", model)]:
             groups[group][str(name or "not named")[:100]].append((status == Status.APPROVED, edited, wait))
     series = []

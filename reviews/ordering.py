@@ -1,6 +1,6 @@
 """What is waiting for one reviewer, and what comes first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Length, Replace, StrIndex
@@ -11,15 +11,20 @@ from reviews.models import Chunk
 RANKS = {"asked": "Most asked for first", "risk": "Riskiest first"}
 
 
-def without_endorsed(chunks: QuerySet[Chunk], actors: Iterable[Actor]) -> QuerySet[Chunk]:
-    """Leave out those that wait only for other people."""
+def awaiting_others(actors: Iterable[Actor]) -> Iterator[QuerySet[Chunk]]:
+    """For each actor under a quorum, the chunks that they have approved and that wait only for other people."""
     for actor in actors:
         if actor.project.quorum > 1:
             endorsed = Chunk.objects.filter(project=actor.project, endorsers__gt="").alias(
                 mine=StrIndex("endorsers", Value(f"\n{actor.identity}\n")),
                 breaks=Length("endorsers") - Length(Replace(F("endorsers"), Value("\n"))),
             )
-            chunks = chunks.exclude(pk__in=endorsed.filter(mine__gt=0, breaks__lte=actor.project.quorum))
+            yield endorsed.filter(mine__gt=0, breaks__lte=actor.project.quorum)
+
+
+def without_endorsed(chunks: QuerySet[Chunk], actors: Iterable[Actor]) -> QuerySet[Chunk]:
+    for endorsed in awaiting_others(actors):
+        chunks = chunks.exclude(pk__in=endorsed)
     return chunks
 
 

@@ -15,6 +15,8 @@ from projects.actor import Actor
 from reviews.models import Chunk, Event, Revision, Run, Status, Submission
 from reviews.models.decisions import ACTION
 
+FEW_SUBMISSIONS = 2_000
+
 
 def visible_chunks(actor: Actor) -> QuerySet[Chunk]:
     chunks = Chunk.objects.filter(project=actor.project)
@@ -45,12 +47,15 @@ def visible_events(actor: Actor) -> QuerySet[Event]:
 
 
 def feedback(actor: Actor) -> QuerySet[Event]:
-    sent = Submission.objects.filter(
-        chunk__project=actor.project, chunk__uid=OuterRef("subject"), submitter=actor.identity
-    )
+    sent = Submission.objects.filter(submitter=actor.identity)
+    events = Event.objects.filter(project=actor.project)
+    if sent[FEW_SUBMISSIONS:].exists():
+        events = events.filter(Exists(sent.filter(chunk__project=actor.project, chunk__uid=OuterRef("subject"))))
+    else:  # quicker to start from those than to read past everyone else's decisions
+        subjects = Chunk.objects.filter(pk__in=sent.values("chunk")).values("uid")
+        events = Event.objects.filter(pk__in=events.filter(subject__in=subjects))
     actions = [*ACTION.values(), "chunk.commented", "chunk.undone"]
-    events = Event.objects.filter(Exists(sent), project=actor.project, action__in=actions)
-    return events.exclude(actor=actor.identity).select_related("detail")
+    return events.filter(action__in=actions).exclude(actor=actor.identity).select_related("detail")
 
 
 class Sight:

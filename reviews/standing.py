@@ -1,6 +1,7 @@
 """Where a chunk stands, given its revisions and the decisions that have not been undone."""
 
 from collections.abc import Iterable
+from datetime import UTC, date
 from uuid import UUID
 
 from projects.models import Memory, MemoryStatus
@@ -62,6 +63,18 @@ def approved_revisions(decisions: Iterable[Decision]) -> list[UUID]:
 
 def standing_decisions(chunk: Chunk) -> list[Decision]:
     return list(chunk.decisions.filter(undone=False).order_by("seq").prefetch_related("revision"))
+
+
+def pending_since(chunk: Chunk) -> date | None:
+    return chunk.submitted.created_at.astimezone(UTC).date() if chunk.status == Status.PENDING else None
+
+
+def waited(chunk: Chunk) -> float | None:
+    if chunk.reviewed_at is None or (
+        chunk.reviewed_by.startswith("user:") and chunk.reviewed_by == chunk.submitted.author
+    ):
+        return None
+    return max(0, (chunk.reviewed_at - chunk.submitted.created_at).total_seconds())
 
 
 def memory_status(chunk: Chunk, memory: Memory) -> str:

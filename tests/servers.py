@@ -32,7 +32,9 @@ class Http:
         if time.monotonic() - self.used > 10:
             self.connection.close()  # the server drops idle connections
         address = self.prefix + path + ("?" + urlencode(query) if query else "")
-        self.connection.request(method, address, None if body is None else json.dumps(body), self.headers)
+        self.connection.request(
+            method, address, body if isinstance(body, str | None) else json.dumps(body), self.headers
+        )
         response = self.connection.getresponse()
         raw, self.used = response.read(), time.monotonic()
         return response.status, json.loads(raw) if "json" in response.getheader("Content-Type", "") else raw

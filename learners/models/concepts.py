@@ -49,6 +49,8 @@ class Concept(models.Model):
 class ConceptState(Record):
     """What is said, and what the answers show, of one learner and one concept."""
 
+    tallied_by = ("concept_id",)
+
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="states")
     label = fields.name(blank=True)
     tutor_level = fields.choice(Level.values, blank=True)

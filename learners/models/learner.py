@@ -7,6 +7,8 @@ from projects.models import Project
 
 
 class Learner(models.Model):
+    tallied_by = ()
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="learners", db_index=False)
     key = fields.name()  # the caller's own id for the person
     name = fields.name(blank=True)
@@ -48,6 +50,8 @@ class GroupMembership(models.Model):
 
 class Record(models.Model):
     """Something known about one learner."""
+
+    tallied_by: tuple[str, ...] = ()
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     learner = models.ForeignKey(Learner, models.CASCADE)

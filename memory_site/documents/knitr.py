@@ -7,7 +7,7 @@ from itertools import accumulate
 from memory_site.documents import record
 from memory_site.documents.options import read_options, split_options
 from memory_site.documents.record import Found, Saved
-from memory_site.lib.answers import fence_for
+from memory_site.lib.answers import as_prompt, fence_for
 from memory_site.lib.errors import Invalid
 
 _BEGIN = re.compile(r"([\t >]*+)(`{3,}+)\s*+\{([a-zA-Z0-9_]++)([ ,].*)?\}")
@@ -59,17 +59,20 @@ def write(chunk: Found, saved: Saved) -> str:
 
 
 def _last_line(lines: list[str], first: int, fence: str) -> tuple[int, bool]:
-    """A fence unlike the opening one closes the chunk only if no matching one comes before the next chunk."""
-    unlike = 0
+    """Where the chunk ends, and whether a fence closes it there."""
+    unlike = None  # the first fence of another length or indent; it counts if no matching one follows
     for at in range(first + 1, len(lines)):
         line = lines[at].rstrip()
         if line == fence:
             return at, True
-        opens = line.startswith(fence) and line.removeprefix(fence).lstrip("`").startswith("{")
-        if opens and (unlike or (line.startswith(fence + "{") and _BEGIN.fullmatch(line))):
-            return unlike or at - 1, bool(unlike)
-        unlike = unlike or (at if _END.fullmatch(line) else 0)
-    return unlike or len(lines), bool(unlike)
+        may_open = line.startswith(fence) and line.removeprefix(fence).lstrip("`").startswith("{")
+        if unlike and may_open:
+            break
+        if line.startswith(fence + "{") and _BEGIN.fullmatch(line):
+            return at - 1, False
+        if not unlike and _END.fullmatch(line):
+            unlike = at
+    return (unlike, True) if unlike else (len(lines), False)
 
 
 def _unindented(lines: list[str], indent: str) -> list[str]:
@@ -82,7 +85,7 @@ def _code_chunk(engine: str, header: str, lines: list[str]) -> Found | None:
     if engine != "ai" and not stamped:
         return None
     options = read_options(header, pipe)
-    prompt, saved = stamped or (record.as_prompt(lines), None)
+    prompt, saved = stamped or (as_prompt("\n".join(lines)), None)
     if engine == "ai":
         saved = None
     elif saved and options.runs_other_code:

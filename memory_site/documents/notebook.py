@@ -8,6 +8,7 @@ from typing import Any
 from memory_site.documents import record
 from memory_site.documents.options import read_options, split_options
 from memory_site.documents.record import Found, Saved
+from memory_site.lib.answers import as_prompt
 from memory_site.lib.errors import Invalid
 
 _BETWEEN = re.compile(r"[\s,:]*")
@@ -70,7 +71,7 @@ def _tagged_cells(text: str) -> Iterator[Found]:
             prompt, pipe = facts["prompt"], facts["pipe"]
         else:
             pipe, lines = split_options(lines)
-            prompt, saved = record.read_code(kernel.lower(), lines) or (record.as_prompt(lines), None)
+            prompt, saved = record.read_code(kernel.lower(), lines) or (as_prompt("\n".join(lines)), None)
         options = read_options("", pipe)
         layout = {"cell": cell, "json": text[start:end], "kernel": kernel.lower(), "pipe": options.pipe}
         label = str(options.label or cell["metadata"].get("name") or cell.get("id") or "")

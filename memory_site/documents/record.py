@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from memory_site.lib.answers import as_prompt
 from memory_site.lib.errors import Invalid
 
 MARKDOWN = "markdown"
@@ -69,7 +70,9 @@ def read_code(language: str, lines: list[str]) -> tuple[str, Saved] | None:
         if stamp := _STAMP.fullmatch(line):
             asked = [line.removeprefix(_PROMPT).removeprefix(" ") for line in lines[:position] if _is_prompt(line)]
             body = [line for line in lines[:position] if not _is_prompt(line)] + lines[position + 1 :]
-            return as_prompt(asked), Saved(language, "\n".join(body).strip("\n"), int(stamp[1]), stamp[2], stamp[3])
+            return as_prompt("\n".join(asked)), Saved(
+                language, "\n".join(body).strip("\n"), int(stamp[1]), stamp[2], stamp[3]
+            )
     return None
 
 
@@ -83,16 +86,12 @@ def prose_lines(prompt: str, saved: Saved, **kept: Any) -> list[str]:
 def read_prose(lines: list[str], line: int) -> tuple[dict[str, Any], Saved]:
     try:
         facts = json.loads(lines[0].strip().removeprefix(PROSE_START).removesuffix("-->"))
-        facts["prompt"] = as_prompt(facts["prompt"].split("\n"))
+        facts["prompt"] = as_prompt(facts["prompt"])
         facts["pipe"] = [*map(str, facts["pipe"])]
         body = "\n".join(each for each in lines[1:] if each.strip() != PROSE_END).strip("\n")
         return facts, Saved(MARKDOWN, body, int(facts["revision"]), str(facts["digest"]), str(facts["seal"]))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise Invalid(f"The memory-site comment on line {line} is damaged.") from None
-
-
-def as_prompt(lines: list[str]) -> str:
-    return "\n".join(line.rstrip() for line in lines).strip()
 
 
 def _is_prompt(line: str) -> bool:

@@ -10,9 +10,9 @@ from memory_site.lib.digests import sha256
 from memory_site.lib.errors import Refusal
 from memory_site.lib.redaction import credentials_in
 from memory_site.lib.rows import save_all
+from memory_site.lib.transactions import from_first_write
 from projects.actor import Actor
 from projects.models import ImportedRow
-from projects.models.project import from_first_write
 
 BATCH = 200
 # SQLite's waiting writers poll for the lock, so it has to stay free for a while between batches.

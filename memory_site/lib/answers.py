@@ -43,6 +43,11 @@ def answer_in(content: dict[str, Any]) -> Answer:
     return Answer(CODE, _tidy(code), language, why)
 
 
+def as_prompt(text: str) -> str:
+    """Editors trim white space, which must not make it another prompt."""
+    return "\n".join(line.rstrip() for line in text.strip().splitlines())
+
+
 def language_of(info: str) -> str:
     return next(iter(info.strip("{} ").replace(",", " ").lower().split()), "")
 

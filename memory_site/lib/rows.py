@@ -52,28 +52,34 @@ def among(column: str, values: Sequence[Any]) -> str:
 def save_all(rows: Sequence[Any]) -> None:
     """Insert the new rows of one model and rewrite the others. Call it holding the project's lock."""
     new = [row for row in rows if row._state.adding]
-    old = [row for row in rows if not row._state.adding]
+    old = list({row.pk: row for row in rows if not row._state.adding}.values())
     if not rows:
         return
     meta, quote = rows[0]._meta.concrete_model._meta, connection.ops.quote_name
-    table, pk = quote(meta.db_table), quote(meta.pk.column)
+    pk = quote(meta.pk.column)
+    if old:  # an upsert is the one form that rewrites many rows in a statement on both databases
+        columns = [quote(field.column) for field in meta.concrete_fields if not field.primary_key]
+        assignments = ", ".join(f"{column} = excluded.{column}" for column in columns)
+        _insert(meta, old, meta.concrete_fields, f"ON CONFLICT ({pk}) DO UPDATE SET {assignments} RETURNING {pk}")
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    # Ids rise with the rows, whatever order they are returned in.
+    for row, (key,) in zip(new, sorted(_insert(meta, new, fields, f"RETURNING {pk}")), strict=True):
+        row.pk = key if meta.auto_field else row.pk
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def _insert(meta: Any, rows: list[Any], fields: Sequence[Any], ending: str) -> list[Any]:
+    if not rows:
+        return []
+    quote, marks, returned = connection.ops.quote_name, f"({', '.join(['%s'] * len(fields))})", []
+    into = f"{quote(meta.db_table)} ({', '.join(quote(field.column) for field in fields)})"
     with connection.cursor() as cursor:
-        if old:
-            fields = [field for field in meta.concrete_fields if not field.primary_key]
-            assignments = ", ".join(f"{quote(field.column)} = %s" for field in fields)
-            cursor.executemany(f"UPDATE {table} SET {assignments} WHERE {pk} = %s", _values(old, [*fields, meta.pk]))
-        fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-        columns, marks = ", ".join(quote(field.column) for field in fields), f"({', '.join(['%s'] * len(fields))})"
-        for start in range(0, len(new), ROWS_PER_INSERT):
-            batch = new[start : start + ROWS_PER_INSERT]
+        for start in range(0, len(rows), ROWS_PER_INSERT):
+            batch = rows[start : start + ROWS_PER_INSERT]
             values = [value for row in _values(batch, fields) for value in row]
-            cursor.execute(
-                f"INSERT INTO {table} ({columns}) VALUES {', '.join([marks] * len(batch))} RETURNING {pk}", values
-            )
-            # Ids rise with the rows, whatever order they are returned in.
-            for row, (key,) in zip(batch, sorted(cursor.fetchall()), strict=True):
-                row.pk = key if meta.auto_field else row.pk
-                row._state.adding, row._state.db = False, connection.alias
+            cursor.execute(f"INSERT INTO {into} VALUES {', '.join([marks] * len(batch))} {ending}", values)
+            returned += cursor.fetchall()
+    return returned
 
 
 def _values(rows: Sequence[Any], fields: Sequence[Any]) -> list[tuple[Any, ...]]:

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory_site.lib.api.serializers import Choice, Input, Text
-from memory_site.overview.contents import CLEARABLE, LEARNER_RECORDS, clear, statistics
+from memory_site.overview.contents import CLEARABLE, COUNTED, clear, statistics
 from projects.api.base import Endpoint
 
 
@@ -15,7 +15,7 @@ class StatsSerializer(serializers.Serializer[Any]):
     database_bytes = serializers.IntegerField(help_text="Of the whole site's database.")
 
     def get_fields(self) -> dict[str, Any]:
-        counted = [*CLEARABLE, "messages", "workflows", "events", *LEARNER_RECORDS]
+        counted = [*CLEARABLE, *COUNTED, "workflows", "events"]
         return {name: serializers.IntegerField() for name in counted} | super().get_fields()
 
 

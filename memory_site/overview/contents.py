@@ -3,40 +3,44 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Sum
 
 from learners.actions.erase import erase_every_learner
 from learners.kinds import RECORD_KINDS
+from learners.models import Learner
 from memory_site.lib.database import size_in_bytes
 from projects.actions.history import erase_rows
 from projects.actions.projects import require_confirmation
 from projects.actor import Actor
 from projects.gate import gate
-from projects.models import Kind, Memory, Message, Project
+from projects.models import Build, ClientState, Conversation, Kind, Memory, Message, Project, WorkflowNode
+from projects.tallies import counts_of
 from reviews.actions.erase import erase
 from reviews.models import OUTPUT, Chunk
 
 _REVIEWED: dict[str, str] = {"notes": Kind.NOTE, "snippets": Kind.SNIPPET, "fixes": Kind.FIX, "chunks": OUTPUT}
-_HISTORY = ["conversations", "builds", "workflow_nodes", "state"]  # each is a related name of Project
+_HISTORY: dict[str, Any] = {
+    "conversations": Conversation,
+    "builds": Build,
+    "workflow_nodes": WorkflowNode,
+    "state": ClientState,
+}
 CLEARABLE = [*_REVIEWED, *_HISTORY, "learners"]
-LEARNER_RECORDS = {name.replace("-", "_"): kind.model for name, kind in RECORD_KINDS.items()}
+COUNTED = _HISTORY | {"messages": Message, "learners": Learner}
+COUNTED |= {name.replace("-", "_"): kind.model for name, kind in RECORD_KINDS.items()}
 
 
 def statistics(project: Project) -> dict[str, Any]:
     """Counts take in every status; `by_status` breaks them down."""
-    by_status: dict[str, dict[str, int]] = {}
-    for name, kind in _REVIEWED.items():
-        rows: QuerySet[Any] = (
-            project.chunks.all() if kind == OUTPUT else Memory.objects.filter(project=project, kind=kind)
-        )
-        by_status[name] = dict(rows.values_list("status").annotate(Count("id")))
+    by_status = {
+        name: counts_of(Chunk, [project]) if kind == OUTPUT else counts_of(Memory, [project], "subpart", part=kind)
+        for name, kind in _REVIEWED.items()
+    }
+    totals = dict(project.tallies.values_list("source").annotate(Sum("count")))
     return {
         **{name: sum(counts.values()) for name, counts in by_status.items()},
-        **{name: getattr(project, name).count() for name in _HISTORY},
-        "messages": Message.objects.filter(project=project).count(),
-        "workflows": project.workflow_nodes.values("workflow").distinct().count(),
-        "learners": project.learners.count(),
-        **{name: model.objects.filter(project=project).count() for name, model in LEARNER_RECORDS.items()},
+        **{name: totals.get(model._meta.db_table, 0) for name, model in COUNTED.items()},
+        "workflows": project.tallies.filter(source=WorkflowNode._meta.db_table).count(),
         "events": project.event_count,
         "by_status": by_status,
         "database_bytes": size_in_bytes(),
@@ -56,7 +60,7 @@ def clear(*, actor: Actor, confirm: str, kinds: Sequence[str] = CLEARABLE) -> di
             elif name == "learners":
                 counts[name] = erase_every_learner(actor)
             else:
-                counts[name] = erase_rows(actor, getattr(project, name).all())
+                counts[name] = erase_rows(actor, _HISTORY[name].objects.filter(project=project))
         if set(kinds) == set(CLEARABLE):  # so that a store can be imported afresh
             project.imported_rows.all().delete()
         gate().record(actor, "project.cleared", **counts)

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -75,7 +75,7 @@ def fields_of(table: str) -> list[Any]:
 def _plain(value: Any) -> str:
     if isinstance(value, datetime):
         return canonical_time(value)
-    return str(value) if isinstance(value, UUID) else base64.b64encode(value).decode()
+    return str(value) if isinstance(value, UUID | date) else base64.b64encode(value).decode()
 
 
 _encoder = json.JSONEncoder(default=_plain, separators=(",", ":"))

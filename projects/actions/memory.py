@@ -7,7 +7,7 @@ from memory_site.lib.errors import Invalid
 from projects.actor import Actor
 from projects.gate import Outcome, Proposal, gate
 from projects.models import Kind, Memory, MemoryStatus
-from projects.models.memory import Content, as_content
+from projects.models.content import Content, as_content
 from projects.search.vectors import embed_rows, fill_vectors
 
 

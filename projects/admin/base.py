@@ -6,12 +6,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.views.main import PAGE_VAR
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from memory_site.lib.errors import Forbidden, NotFound, Refusal
 from projects.actor import Actor
+from projects.admin.paging import Lookahead
 from projects.models import Project
 
 READ_ONLY_NUMBER = forms.NumberInput({"readonly": True})
@@ -57,6 +59,9 @@ class ReadOnlyAdmin(admin.ModelAdmin):
     def get_queryset(self, request: Any) -> QuerySet[Any]:
         rows = super().get_queryset(request)
         return rows if request.user.is_superuser else rows.filter(**{f"{self.project_path}__in": projects_of(request)})
+
+    def get_paginator(self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any) -> Lookahead:
+        return Lookahead(queryset, per_page, *args, shown=request.GET.get(PAGE_VAR, ""), **kwargs)
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         by_project = [] if self.model is Project else [(self.project_path, ProjectFilter)]

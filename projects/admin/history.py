@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from memory_site.lib.text import headline
 from projects.actions.history import delete_history
 from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor, visible_in_projects
-from projects.models import Build, ClientState, Conversation, ImportedRow, Message, Receipt, Report, WorkflowNode
+from projects.models import Build, ClientState, Conversation, ImportedRow, Message, Receipt, Report, Tally, WorkflowNode
 from projects.reading import visible_conversations, visible_messages
 
 
@@ -80,3 +80,9 @@ class ReceiptAdmin(ReadOnlyAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return [name for name in super().get_fields(request) if name != "answer"]
+
+
+@admin.register(Tally)
+class TallyAdmin(ReadOnlyAdmin):
+    list_display = ["source", "part", "subpart", "count", "project"]
+    search_fields = ["source", "part"]

@@ -11,7 +11,7 @@ from projects.admin.base import READ_ONLY_NUMBER, ActionAdmin, adopt, member_act
 from projects.forms import MEMORY_FORMS
 from projects.gate import gate
 from projects.models import Fix, Memory, Note, Snippet
-from projects.models.memory import CONTENT, IDENTITY
+from projects.models.content import CONTENT, IDENTITY
 
 RECORD = ["status", "proposed_by", "approved_by", "approved_at", "created_at", "superseded_by"]
 

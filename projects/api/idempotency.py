@@ -12,9 +12,9 @@ from rest_framework.utils.encoders import JSONEncoder
 
 from memory_site.lib.digests import sha256
 from memory_site.lib.errors import Conflict, Unprocessable
+from memory_site.lib.transactions import from_first_write
 from projects.actor import Actor
 from projects.models import Receipt
-from projects.models.project import from_first_write
 
 KEPT_FOR = timedelta(hours=24)
 

@@ -166,6 +166,13 @@ class Migration(migrations.Migration):
                     models.Index(fields=["project", "version"], name="memory_changes"),
                     models.Index(fields=["project", "kind", "status", "id"], name="memory_by_status"),
                     models.Index(fields=["project", "id"], name="memory_in_order"),
+                    models.Index(fields=["project", "kind", "id"], name="memory_by_kind"),
+                    models.Index(fields=["kind", "id"], name="memory_in_admin"),
+                    models.Index(
+                        condition=models.Q(("supersedes__isnull", False)),
+                        fields=["project", "supersedes"],
+                        name="memory_replacing",
+                    ),
                     models.Index(condition=models.Q(("pinned", True)), fields=["project", "id"], name="memory_pinned"),
                 ],
                 "constraints": [
@@ -454,6 +461,31 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("source", models.TextField()),
+                ("part", models.TextField()),
+                ("subpart", models.TextField()),
+                ("count", models.BigIntegerField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tallies",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "source", "part", "subpart"), name="tally_once")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="WorkflowNode",

@@ -1,7 +1,6 @@
-"""History: what was said and what was built. It is neither reviewed nor served as knowledge."""
+"""What was said. It is neither reviewed nor served as knowledge."""
 
 from django.db import models
-from django.db.models import F, Q
 from django.utils import timezone
 
 from memory_site.lib import limits
@@ -10,6 +9,8 @@ from projects.models.searchable import Searchable
 
 
 class Conversation(models.Model):
+    tallied_by = ()
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="conversations", db_index=False)
     name = models.CharField(max_length=limits.NAME)
     learner = models.CharField(max_length=limits.NAME, blank=True)  # whom it belongs to, by their own id
@@ -29,6 +30,7 @@ class Conversation(models.Model):
 class Message(Searchable):
     kind = "message"
     reviewed = False
+    tallied_by = ()
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages", db_index=False)
     role = models.CharField(max_length=40)
@@ -66,33 +68,3 @@ class Message(Searchable):
                 more = f" and {len(items) - 5} more" if len(items) > 5 else ""
                 parts.append(f"{label}: {', '.join(str(item)[:200] for item in items[:5])}{more}")
         return "" if self.build_result is None else "; ".join(parts)
-
-
-class Build(models.Model):
-    OUTCOMES = ["passed", "failed", "incomplete"]
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="builds")
-    model = models.CharField(max_length=limits.NAME)
-    tasks = models.PositiveIntegerField()
-    passed = models.PositiveIntegerField()
-    failed = models.PositiveIntegerField(default=0)
-    stack = models.CharField(max_length=limits.NAME, blank=True)
-    duration = models.FloatField(null=True, blank=True, help_text="In seconds.")
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.CheckConstraint(condition=Q(tasks__gte=F("passed") + F("failed")), name="build_adds_up")]
-
-    def __str__(self) -> str:
-        return f"build {self.pk}"
-
-    @property
-    def outcome(self) -> str:
-        return "failed" if self.failed else "passed" if 0 < self.tasks == self.passed else "incomplete"
-
-    @property
-    def summary(self) -> str:
-        outcome = {"failed": f"{self.failed} failed", "passed": "all passed"}.get(self.outcome, self.outcome)
-        parts = [f"Build with {self.model}: {self.passed}/{self.tasks} tasks ({outcome})"]
-        parts += [f"stack: {self.stack}"] * bool(self.stack) + [f"took {self.duration or 0:.0f}s"] * bool(self.duration)
-        return ", ".join(parts)

@@ -1,7 +1,6 @@
 """Notes, snippets and fixes: one table, as they share the review gate and the search index."""
 
 import uuid
-from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, ClassVar
 
@@ -10,18 +9,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from memory_site.lib.constraints import one_of
-from memory_site.lib.digests import canonical, canonical_time, sha256
-from memory_site.lib.text import headline
+from projects.models.content import CONTENT, Content, Kind, as_content, as_text, summary_of
 from projects.models.project import Project, ReviewPolicy
 from projects.models.searchable import Searchable
-
-Content = dict[str, Any]
-
-
-class Kind(models.TextChoices):
-    NOTE = "note"
-    SNIPPET = "snippet"
-    FIX = "fix"
 
 
 class Category(models.TextChoices):
@@ -43,57 +33,7 @@ class MemoryStatus(models.TextChoices):
 EXPIRED = "expired"  # never stored: it follows from the clock
 STATES = [*MemoryStatus.values, EXPIRED]
 
-# Two proposals are the same memory when these fields are equal.
-IDENTITY: dict[str, list[str]] = {
-    Kind.NOTE: ["text"],
-    Kind.SNIPPET: ["description", "code", "tags", "context", "language"],
-    Kind.FIX: ["error", "description", "original_code", "fixed_code", "language"],
-}
-# Everything that is served or affects serving, and so everything that a reviewer vouches for.
-CONTENT: dict[str, list[str]] = {
-    Kind.NOTE: [*IDENTITY[Kind.NOTE], "category", "pinned", "expires_at", "supersedes"],
-    Kind.SNIPPET: [*IDENTITY[Kind.SNIPPET], "expires_at", "supersedes"],
-    Kind.FIX: [*IDENTITY[Kind.FIX], "expires_at", "supersedes"],
-}
-
-
 _PARSERS: dict[str, Any] = {"expires_at": datetime.fromisoformat, "supersedes": uuid.UUID}
-
-
-def fingerprint(kind: str, content: Content) -> str:
-    identity = [content[name] for name in IDENTITY[kind]]
-    return sha256(canonical([kind, *(part.strip() if isinstance(part, str) else part for part in identity)]))
-
-
-def as_content(values: Mapping[str, Any]) -> Content:
-    """Field values as the JSON that a revision holds."""
-    return {name: _plain(value) for name, value in values.items()}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, datetime):
-        return canonical_time(value)
-    return str(value) if isinstance(value, uuid.UUID | models.TextChoices) else value
-
-
-def as_text(kind: str, values: Mapping[str, Any]) -> str:
-    """A memory as an agent reads it."""
-    if kind == Kind.NOTE:
-        return values["text"]
-    if kind == Kind.SNIPPET:
-        tags = ", ".join(values["tags"])
-        parts = [values["description"], values["code"], values["context"], tags and f"Tags: {tags}"]
-    else:
-        before = values["original_code"] and f"Before:\n{values['original_code']}"
-        parts = [values["error"], values["description"], before, f"After:\n{values['fixed_code']}"]
-    return "\n".join(filter(None, parts))
-
-
-def summary_of(kind: str, values: Mapping[str, Any]) -> str:
-    """What a list shows of a memory."""
-    if kind == Kind.FIX:
-        return headline(values["description"] or values["error"].strip().rpartition("\n")[2])
-    return headline(values["text"] if kind == Kind.NOTE else values["description"] or values["code"])
 
 
 def track_record(worked: int, failed: int) -> float:
@@ -133,6 +73,7 @@ class Memory(Searchable):
     """Holds the approved revision's content, or the latest one's while none is approved."""
 
     KIND: ClassVar[str]
+    tallied_by = ("kind", "status")
 
     uid = models.UUIDField(default=uuid.uuid4, editable=False)
     kind = models.CharField(max_length=10, choices=Kind, editable=False)
@@ -174,6 +115,11 @@ class Memory(Searchable):
             models.Index(fields=["project", "version"], name="memory_changes"),
             models.Index(fields=["project", "kind", "status", "id"], name="memory_by_status"),
             models.Index(fields=["project", "id"], name="memory_in_order"),
+            models.Index(fields=["project", "kind", "id"], name="memory_by_kind"),
+            models.Index(fields=["kind", "id"], name="memory_in_admin"),
+            models.Index(
+                fields=["project", "supersedes"], condition=Q(supersedes__isnull=False), name="memory_replacing"
+            ),
             models.Index(fields=["project", "id"], condition=Q(pinned=True), name="memory_pinned"),
         ]
         constraints = [

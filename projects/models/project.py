@@ -1,8 +1,6 @@
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection, models, transaction
@@ -13,6 +11,7 @@ from memory_site.lib.constraints import one_of
 from memory_site.lib.database import purge_deleted_pages
 from memory_site.lib.errors import Invalid, NotFound
 from memory_site.lib.redaction import redact
+from memory_site.lib.transactions import begin_writing
 
 # Fields that identify a row.
 NAMES = frozenset(
@@ -21,26 +20,6 @@ NAMES = frozenset(
 
 
 RESTORING = "~restoring-"  # starts the slug of a project that is not whole yet; no address can hold it
-
-
-@dataclass
-class Progress:
-    stack: ExitStack
-    has_written: bool = False
-
-
-_progress: ContextVar[Progress | None] = ContextVar("progress", default=None)
-
-
-@contextmanager
-def from_first_write() -> Iterator[Progress]:
-    """One transaction for the block, begun only at its first write, so that embedding still precedes the lock."""
-    with ExitStack() as stack:
-        token = _progress.set(progress := Progress(stack))
-        try:
-            yield progress
-        finally:
-            _progress.reset(token)
 
 
 class ReviewPolicy(models.TextChoices):
@@ -75,9 +54,7 @@ class Project(models.Model):
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction with the project locked, so its changes and events commit in order."""
-        if (progress := _progress.get()) and not progress.has_written:
-            progress.has_written = True
-            progress.stack.enter_context(transaction.atomic())
+        begin_writing()
         with transaction.atomic():
             with connection.cursor() as cursor:
                 cursor.execute(

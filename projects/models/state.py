@@ -8,6 +8,8 @@ from projects.models.project import Project
 class ClientState(models.Model):
     """A value that a key's holder keeps between runs."""
 
+    tallied_by = ()
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="state", db_index=False)
     holder = models.CharField(max_length=200)
     key = models.CharField(max_length=limits.NAME)

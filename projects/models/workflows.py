@@ -14,6 +14,8 @@ class NodeStatus(models.TextChoices):
 
 
 class WorkflowNode(models.Model):
+    tallied_by = ("workflow",)
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="workflow_nodes")
     workflow = models.CharField(max_length=limits.NAME)
     node = models.CharField(max_length=limits.NAME)

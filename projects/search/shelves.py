@@ -14,7 +14,8 @@ from memory_site.lib.search.corpus import Corpus, Entry
 from memory_site.lib.search.words import words_of
 from projects.errors.compare import Error
 from projects.models import Kind, Memory, MemoryStatus, Project
-from projects.models.memory import IDENTITY, as_text, served_statuses, track_record
+from projects.models.content import IDENTITY, as_text
+from projects.models.memory import served_statuses, track_record
 from projects.search.vectors import usable
 
 KINDS = Kind.values

@@ -8,7 +8,7 @@ from projects.actions.memory import proposed_content
 from projects.actor import Actor
 from projects.inputs import MEMORY_INPUTS
 from projects.models import Kind
-from projects.models.memory import Content
+from projects.models.content import Content
 from projects.search.vectors import fill_vectors
 from reviews.actions.submit import run_of
 from reviews.changes import Changes
@@ -105,7 +105,7 @@ def _is_repeat(actor: Actor, chunk: Chunk, verdict: str, seen: int, comment: str
     for earlier in reversed(standing_decisions(chunk)):
         if seen not in (earlier.seen, earlier.revision.number):
             continue
-        if (Verdict.APPROVE if earlier.verdict == Verdict.ENDORSE else earlier.verdict) != verdict:
+        if earlier.choice != verdict:
             return False
         if earlier.reviewer == actor.identity and comment in ("", earlier.comment) and _covers(earlier, seen, edits):
             return True

@@ -1,56 +1,23 @@
-"""Linking a document's chunks to their reviews. The server never opens the path."""
+"""Registering a document's prompts for review."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
 from itertools import count
-from operator import itemgetter
 from typing import Any
 
-from memory_site.lib.answers import answer_in
 from memory_site.lib.digests import sha256
 from projects.actor import Actor
 from reviews.actions.submit import submit_chunks
-from reviews.models import OUTPUT, Chunk, Decision, Revision, Status, Verdict
-from reviews.standing import approved_revisions
-
-_ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:")
-Item = dict[str, str]
-
-
-@dataclass
-class Review:
-    chunk: Chunk
-    revisions: dict[Any, Revision] = field(default_factory=dict)
-    approvals: list[Revision] = field(default_factory=list)  # the newest first
-    decisions: list[Decision] = field(default_factory=list)
-
-    def approvals_of(self, prompt: str) -> list[Revision]:
-        return [revision for revision in self.approvals if _asked(revision) == prompt]
-
-    def prompts(self) -> set[str]:
-        return set(map(_asked, self.revisions.values()))
-
-    def now_asks(self, prompt: str) -> bool:
-        return _asked(self.revisions[self.chunk.latest_id]) == prompt
-
-
-def check_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[dict[str, Any]]:
-    items = _as_stored(actor, chunks)
-    links = _link(_reviews(actor, file_path, items), file_path, items)
-    return [_standing(actor, review, item) for review, item in zip(links, items, strict=True)]
+from reviews.documents import Item, as_stored, check_document, link, reviews_of
 
 
 def scan_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[dict[str, Any]]:
     """A prompt that has no review becomes a draft. An approved one is left alone, whichever branch came last."""
     actor.must_write()
-    items = _as_stored(actor, chunks)
+    items = as_stored(actor, chunks)
     with actor.project.writing():
-        reviews = _reviews(actor, file_path, items)
+        reviews = reviews_of(actor, file_path, items)
         keys = {review.chunk.key for review in reviews if review.chunk.file_path == file_path}
         drafts = []
-        for review, item in zip(_link(reviews, file_path, items), items, strict=True):
+        for review, item in zip(link(reviews, file_path, items), items, strict=True):
             if review is None or (review.chunk.file_path != file_path and item["prompt"] not in review.prompts()):
                 name = item["label"][:190] or f"prompt-{sha256(item['prompt'])[:12]}"
                 names = (f"{name}-{number}" if number > 1 else name for number in count(1))
@@ -60,95 +27,3 @@ def scan_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[d
                 drafts.append({"file_path": review.chunk.file_path, "key": review.chunk.key, "prompt": item["prompt"]})
         submit_chunks(actor=actor, items=drafts)
     return check_document(actor=actor, file_path=file_path, chunks=chunks)
-
-
-def _as_stored(actor: Actor, chunks: list[Item]) -> list[Item]:
-    return [
-        actor.project.scrub({"label": "", "digest": ""} | item | {"prompt": _tidy(item["prompt"])}) for item in chunks
-    ]
-
-
-def _tidy(prompt: str) -> str:
-    return "\n".join(line.rstrip() for line in prompt.strip().splitlines())
-
-
-def _asked(revision: Revision) -> str:
-    return _tidy(revision.content["prompt"])
-
-
-def _reviews(actor: Actor, path: str, items: list[Item]) -> list[Review]:
-    """Those of this path, of the same path in some checkout, and of saved code that has moved here."""
-    outputs = Chunk.objects.filter(project=actor.project)
-    known = outputs.filter(file_path__gt="").values_list("file_path", flat=True).distinct()
-    paths = [each for each in known if _ABSOLUTE.match(each) and each.replace("\\", "/").endswith(f"/{path}")]
-    saved = Revision.objects.filter(digest__in=[item["digest"] for item in items if item["digest"]])
-    moved = list(saved.values_list("chunk", flat=True))
-    chunks = [*outputs.filter(file_path__in=[path, *paths]), *outputs.filter(pk__in=moved)]
-    reviews = {chunk.pk: Review(chunk) for chunk in sorted(chunks, key=lambda chunk: chunk.pk) if chunk.kind == OUTPUT}
-    for revision in Revision.objects.filter(chunk__in=reviews).defer("folded"):
-        reviews[revision.chunk_id].revisions[revision.pk] = revision
-    for decision in Decision.objects.filter(chunk__in=reviews, undone=False).order_by("seq"):
-        reviews[decision.chunk_id].decisions.append(decision)
-    for review in reviews.values():
-        review.approvals = [review.revisions[pk] for pk in reversed(approved_revisions(review.decisions))]
-    # Of two that fit, the one with more work behind it, and then the nearer path.
-    return sorted(
-        reviews.values(),
-        key=lambda each: (not each.decisions, each.chunk.status == Status.DRAFT, len(each.chunk.file_path)),
-    )
-
-
-def _link(reviews: list[Review], path: str, items: list[Item]) -> list[Review | None]:
-    """The surest signs come first, and position is never one, so moving a chunk changes nothing."""
-    links: list[Review | None] = [None] * len(items)
-    taken: set[int] = set()
-    paths = {path}
-
-    def link_by(signs_of: Callable[[Review], Any], sign_of: Callable[[Item], Any]) -> None:
-        by_sign = defaultdict(list)
-        for review in reviews:
-            for sign in signs_of(review):
-                by_sign[sign].append(review)
-        for position, item in enumerate(items):
-            free = (review for review in by_sign[sign_of(item)] if review.chunk.pk not in taken)
-            if links[position] is None and (found := next(free, None)):
-                links[position] = found
-                taken.add(found.chunk.pk)
-                if _ABSOLUTE.match(found.chunk.file_path):
-                    paths.add(found.chunk.file_path)
-
-    def names(review: Review) -> set[str]:
-        return {review.chunk.label, review.chunk.key} - {""}
-
-    def saved_as(review: Review) -> list[tuple[str, str]]:
-        return [(each.digest, _asked(each)) for each in review.revisions.values()]
-
-    link_by(saved_as, itemgetter("digest", "prompt"))
-    link_by(
-        lambda review: [(name, prompt) for name in names(review) for prompt in review.prompts()],
-        itemgetter("label", "prompt"),
-    )
-    # A label alone counts only in a file that is known to be this one.
-    link_by(lambda review: names(review) if review.chunk.file_path in paths else [], itemgetter("label"))
-    link_by(Review.prompts, itemgetter("prompt"))
-    # A copy of saved code shares the review of its original.
-    taken.clear()
-    link_by(saved_as, itemgetter("digest", "prompt"))
-    return links
-
-
-def _standing(actor: Actor, review: Review | None, item: Item) -> dict[str, Any]:
-    if review is None:
-        return {"id": None, "status": "unregistered", "approved_another_prompt": False, "approvals": []}
-    chunk, approvals = review.chunk, review.approvals_of(item["prompt"])
-    status = chunk.status if review.now_asks(item["prompt"]) else "unregistered"
-    if item["digest"] and any(decision.verdict == Verdict.REVOKE for decision in review.decisions):
-        status = Status.REVOKED
-    return {
-        "id": chunk.pk if not actor.is_agent or chunk.approved_id or chunk.status == Status.DRAFT else None,
-        "status": Status.APPROVED if approvals else status,
-        "approved_another_prompt": any(_asked(each) != item["prompt"] for each in review.approvals),
-        "approvals": [
-            {"revision": each.number, "digest": each.digest, **asdict(answer_in(each.content))} for each in approvals
-        ],
-    }

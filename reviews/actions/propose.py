@@ -8,13 +8,13 @@ from memory_site.lib.errors import Conflict, Invalid
 from projects.actor import Actor
 from projects.gate import Outcome, Proposal
 from projects.models import Memory, MemoryStatus
-from projects.models.memory import EXPIRED, IDENTITY, Content, fingerprint
+from projects.models.content import IDENTITY, Content, fingerprint
+from projects.models.memory import EXPIRED
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import Chunk, Decision, Revision, Status, Verdict
 from reviews.reading import Sight
 
 TURNED_DOWN = (MemoryStatus.REJECTED, MemoryStatus.REVOKED)
-APPROVALS = (Verdict.APPROVE, Verdict.ENDORSE)
 
 
 def propose(actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]:
@@ -39,7 +39,7 @@ class Proposer:
                 self.earlier[revision.fingerprint].append(revision)
         decisions = Decision.objects.filter(chunk__in=chunks, undone=False).order_by("seq")
         self.verdicts = {decision.revision_id: decision for decision in decisions}
-        self.approved = {(each.chunk_id, each.seen) for each in decisions if each.verdict in APPROVALS}
+        self.approved = {(each.chunk_id, each.seen) for each in decisions if each.choice == Verdict.APPROVE}
 
     def propose(self, proposal: Proposal) -> Outcome:
         if proposal.memory.pk:

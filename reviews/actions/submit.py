@@ -1,11 +1,12 @@
 """Submitting generated output, and reporting how it ran."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from memory_site.lib.errors import Forbidden, Invalid
 from projects.actor import Actor
-from projects.models.memory import Content
+from projects.models.content import Content
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import OUTPUT, Chunk, Revision, Run, Status
 from reviews.models.revisions import OUTPUT_FIELDS
@@ -14,6 +15,7 @@ from reviews.reading import Sight
 DETAILS = ["label", "agent", "uncertainty", "session_id", "review_mode", "runtime_mode"]
 EXECUTION = ["execution_status", "output", "error"]
 EMPTY = dict.fromkeys(OUTPUT_FIELDS, "")
+_ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:")
 
 
 def submit_chunks(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Chunk, bool]]:
@@ -45,6 +47,7 @@ class Submitter:
             if not any(text.strip() for text in given.values()):
                 raise Invalid(f"The new chunk {key!r} needs a prompt or a response.", field="prompt")
             chunk = Chunk(project=self.actor.project, file_path=path, key=key, created_at=self.changes.log.now)
+            chunk.has_absolute_path = bool(_ABSOLUTE.match(path))
             self.chunks[path, key] = chunk
             revision: Revision | None = self._revise(chunk, EMPTY | given, details)
         else:

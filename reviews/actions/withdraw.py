@@ -33,12 +33,13 @@ def withdraw_key_work(
 ) -> Withdrawal:
     """Preview what a key proposed in a period; with that preview's confirmation, revoke it."""
     actor.must_own()
-    if not Key.objects.filter(project=actor.project, prefix=key).exists():
+    found = Key.objects.filter(project=actor.project, prefix=key).first()
+    if found is None:
         raise NotFound(f"There is no key {key}.")
     if not confirm:
-        return _preview(actor, key, since, until)
+        return _preview(Actor.of_key(found), key, since, until)
     with actor.project.writing():
-        withdrawal = _preview(actor, key, since, until)
+        withdrawal = _preview(Actor.of_key(found), key, since, until)
         if confirm != withdrawal.confirmation:
             raise Conflict("The key's work has changed since the preview. Look at it again.", field="confirm")
         ids, comment = withdrawal.chunks, f"Proposed with the key {key}."
@@ -55,12 +56,13 @@ def withdraw_key_work(
     return withdrawal
 
 
-def _preview(actor: Actor, key: str, since: datetime | None, until: datetime | None) -> Withdrawal:
+def _preview(holder: Actor, key: str, since: datetime | None, until: datetime | None) -> Withdrawal:
     period = {name: time for name, time in [("created_at__gte", since), ("created_at__lt", until)] if time}
-    events = Event.objects.filter(project=actor.project, action__in=["chunk.submitted", "chunk.revised"], **period)
-    events = events.filter(record__contains=key)
+    own = Event.objects.filter(project=holder.project, actor__in={holder.identity, holder.as_agent().identity})
+    events = Event.objects.filter(pk__in=own, action__in=["chunk.submitted", "chunk.revised"], record__contains=key)
+    events = events.filter(**period)
     sent = {(event.subject, event.facts["revision"]) for event in events.iterator() if event.facts.get("key") == key}
-    chunks = Chunk.objects.filter(project=actor.project, uid__in=events.values("subject"))
+    chunks = Chunk.objects.filter(pk__in=holder.project.chunks.filter(uid__in=events.values("subject")))
     # A reviewer's edit descends from the submission before it.
     theirs: dict[Any, dict[Any, int]] = defaultdict(dict)
     revisions = Revision.objects.filter(chunk__in=chunks).order_by("number")

@@ -10,7 +10,8 @@ from memory_site.lib import limits
 from memory_site.lib.answers import CODE, PROSE, REFUSED
 from memory_site.lib.api.serializers import Input, Text
 from projects.api.base import Endpoint
-from reviews.actions.documents import check_document, scan_document
+from reviews.actions.documents import scan_document
+from reviews.documents import check_document
 
 
 class FoundChunkSerializer(Input):

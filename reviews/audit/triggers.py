@@ -5,6 +5,8 @@ from typing import Any
 from django.db import connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from memory_site.lib import triggers
+
 _REFUSAL = "'Audit events and revisions cannot be changed'"
 _PROJECT_EXISTS = "EXISTS (SELECT 1 FROM projects_project WHERE id = OLD.project_id)"
 _DROP_EVENTS = "DELETE FROM reviews_event WHERE project_id = OLD.id;"
@@ -28,8 +30,7 @@ _OWN_GUARDS = {
 }
 
 
-def _triggers(vendor: str) -> dict[str, tuple[str, str]]:
-    """Name: (when it fires, its body)."""
+def _triggers(vendor: str) -> triggers.Triggers:
     refuse = {
         "sqlite": "SELECT RAISE(ABORT, {refusal}) WHERE {condition};",
         "postgresql": "IF {condition} THEN RAISE integrity_constraint_violation USING MESSAGE = {refusal}; END IF;",
@@ -42,29 +43,15 @@ def _triggers(vendor: str) -> dict[str, tuple[str, str]]:
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
-    with transaction.atomic(connection.alias), connection.cursor() as cursor:
-        for name, (timing, body) in _triggers(connection.vendor).items():
-            if connection.vendor == "sqlite":
-                cursor.execute(f"CREATE TRIGGER IF NOT EXISTS {name} {timing} BEGIN {body} END")
-                continue
-            cursor.execute("SELECT 1 FROM pg_trigger WHERE tgname = %s", [name])
-            if cursor.fetchone() is None:
-                cursor.execute(
-                    f"CREATE OR REPLACE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql"
-                    f" AS $$ BEGIN {body} RETURN OLD; END $$"
-                )
-                cursor.execute(f"CREATE TRIGGER {name} {timing} EXECUTE FUNCTION {name}()")
+    with transaction.atomic(connection.alias):
+        triggers.install(connection, _triggers(connection.vendor))
 
 
 def remove(connection: BaseDatabaseWrapper) -> None:
-    drop = "DROP TRIGGER IF EXISTS {}" if connection.vendor == "sqlite" else "DROP FUNCTION IF EXISTS {} CASCADE"
-    with connection.cursor() as cursor:
-        for name in _triggers(connection.vendor):
-            cursor.execute(drop.format(name))
+    triggers.remove(connection, _triggers(connection.vendor))
 
 
 def before_migrate(using: str, plan: Any = None, **kwargs: Any) -> None:
-    """SQLite rebuilds a table to alter it, which drops its triggers and trips those that name it."""
     if plan:
         remove(connections[using])
 

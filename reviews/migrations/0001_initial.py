@@ -57,6 +57,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("file_path", models.CharField(blank=True, max_length=400)),
+                ("has_absolute_path", models.BooleanField(default=False, editable=False)),
                 ("key", models.CharField(blank=True, max_length=200)),
                 ("label", models.CharField(blank=True, max_length=200)),
                 ("title", models.CharField(editable=False, max_length=200)),
@@ -100,6 +101,8 @@ class Migration(migrations.Migration):
                 ("comment", models.TextField(blank=True, editable=False)),
                 ("reviewed_by", models.CharField(blank=True, editable=False, max_length=200)),
                 ("reviewed_at", models.DateTimeField(editable=False, null=True)),
+                ("pending_since", models.DateField(editable=False, null=True)),
+                ("waited", models.FloatField(editable=False, null=True)),
                 ("endorsers", models.TextField(blank=True, editable=False)),
                 ("asked", models.IntegerField(default=0, editable=False)),
                 ("risk", models.SmallIntegerField(default=0, editable=False)),
@@ -132,6 +135,16 @@ class Migration(migrations.Migration):
                     models.Index(fields=["project", "id"], name="chunk_in_order"),
                     models.Index(fields=["project", "agent", "id"], name="chunk_by_agent"),
                     models.Index(fields=["project", "file_path", "key"], name="chunk_by_file"),
+                    models.Index(
+                        condition=models.Q(("has_absolute_path", True)),
+                        fields=["project", "file_path"],
+                        name="chunk_elsewhere",
+                    ),
+                    models.Index(
+                        condition=models.Q(("waited__isnull", False)),
+                        fields=["project", "reviewed_at"],
+                        name="chunk_decided",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(fields=("project", "uid"), name="chunk_uid"),
@@ -258,7 +271,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["reviewer", "id"], name="decision_by_reviewer")],
+                "indexes": [models.Index(fields=["reviewer", "created_at", "id"], name="decision_by_reviewer")],
                 "constraints": [
                     models.CheckConstraint(
                         condition=models.Q(
@@ -286,6 +299,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [models.Index(fields=["submitter", "chunk"], name="submission_by_submitter")],
                 "constraints": [
                     models.UniqueConstraint(fields=("chunk", "submitter", "number"), name="submission_once")
                 ],

@@ -2,6 +2,7 @@ import uuid
 from typing import Any
 
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from memory_site.lib import limits
@@ -45,12 +46,15 @@ class RuntimeMode(models.TextChoices):
 class Chunk(models.Model):
     """One piece of AI output under review. Its status is that of its latest revision."""
 
+    tallied_by = ("status", "pending_since")
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="chunks", db_index=False)
     uid = models.UUIDField(default=uuid.uuid4, editable=False)
     kind = models.CharField(max_length=10, choices=[(kind, kind) for kind in KINDS], default=OUTPUT)
     memory = models.OneToOneField(Memory, models.CASCADE, null=True, editable=False)
 
     file_path = models.CharField(max_length=limits.PATH, blank=True)
+    has_absolute_path = models.BooleanField(default=False, editable=False)
     key = models.CharField(max_length=limits.NAME, blank=True)
     label = models.CharField(max_length=limits.NAME, blank=True)
     title = models.CharField(max_length=limits.NAME, editable=False)  # the start of the latest revision
@@ -69,6 +73,8 @@ class Chunk(models.Model):
     comment = models.TextField(blank=True, editable=False)
     reviewed_by = models.CharField(max_length=200, blank=True, editable=False)
     reviewed_at = models.DateTimeField(null=True, editable=False)
+    pending_since = models.DateField(null=True, editable=False)
+    waited = models.FloatField(null=True, editable=False)  # seconds until its decision, unless its author made that
     endorsers = models.TextField(blank=True, editable=False)  # each between line breaks, so SQL can find one
     asked = models.IntegerField(default=0, editable=False)  # how often agents wanted it while it was pending
     risk = models.SmallIntegerField(default=0, editable=False)
@@ -86,11 +92,13 @@ class Chunk(models.Model):
             models.Index(fields=["project", "id"], name="chunk_in_order"),
             models.Index(fields=["project", "agent", "id"], name="chunk_by_agent"),
             models.Index(fields=["project", "file_path", "key"], name="chunk_by_file"),
+            models.Index(fields=["project", "file_path"], condition=Q(has_absolute_path=True), name="chunk_elsewhere"),
+            models.Index(fields=["project", "reviewed_at"], condition=Q(waited__isnull=False), name="chunk_decided"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["project", "uid"], name="chunk_uid"),
             models.UniqueConstraint(
-                fields=["project", "file_path", "key"], condition=models.Q(kind=OUTPUT), name="chunk_address"
+                fields=["project", "file_path", "key"], condition=Q(kind=OUTPUT), name="chunk_address"
             ),
             one_of("kind", KINDS),
             one_of("status", Status),

@@ -38,8 +38,13 @@ class Decision(models.Model):
     created_at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["reviewer", "id"], name="decision_by_reviewer")]
+        indexes = [models.Index(fields=["reviewer", "created_at", "id"], name="decision_by_reviewer")]
         constraints = [one_of("verdict", Verdict)]
 
     def __str__(self) -> str:
         return f"{self.verdict} chunk {self.chunk_id}"
+
+    @property
+    def choice(self) -> str:
+        """What the reviewer chose, whether or not it completed the quorum."""
+        return Verdict.APPROVE if self.verdict == Verdict.ENDORSE else self.verdict

@@ -5,7 +5,7 @@ from functools import cached_property
 from django.db import models
 from django.utils import timezone
 
-from projects.models.memory import Content
+from projects.models.content import Content
 from reviews.models.chunks import Chunk
 
 OUTPUT_FIELDS = ["prompt", "response", "final_code"]
@@ -64,6 +64,7 @@ class Submission(models.Model):
     number = models.IntegerField()
 
     class Meta:
+        indexes = [models.Index(fields=["submitter", "chunk"], name="submission_by_submitter")]
         constraints = [models.UniqueConstraint(fields=["chunk", "submitter", "number"], name="submission_once")]
 
     def __str__(self) -> str:

@@ -11,7 +11,7 @@ from memory_site.lib.render.hidden import has_hidden
 from memory_site.lib.render.markdown import first_language
 from projects.actor import Actor
 from projects.models import Memory
-from projects.models.memory import Content
+from projects.models.content import Content
 from projects.search.query import Hit
 from projects.search.similar import similar_approved
 from reviews.actions.promote import lessons_of

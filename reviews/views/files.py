@@ -1,26 +1,38 @@
 """Documents, and how far the review of each has come."""
 
-from django.core.paginator import Paginator
+from typing import Any
+
 from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from memory_site.lib import limits
+from memory_site.lib.api.paging import page_of_names
+from memory_site.lib.api.serializers import Query, Text
+from memory_site.lib.forms import page_query
 from projects.actor import Actor
 from projects.views.access import project_page
-from reviews.models import Chunk, Event, Status
+from reviews.models import Chunk, Event
+
+MOST_FILES = 50
+
+
+class Browse(Query):
+    file_path = Text(limits.PATH)
+    cursor = Text(limits.PATH)
 
 
 @project_page
 def files(request: HttpRequest, actor: Actor) -> HttpResponse:
-    chunks = Chunk.objects.filter(project=actor.project, file_path__gt="")
-    context = {}
-    if path := request.GET.get("file_path"):
-        chunks = chunks.filter(file_path=path)
+    query, chunks = page_query(request, Browse), Chunk.objects.filter(project=actor.project)
+    context: dict[str, Any] = {}
+    if path := query.get("file_path"):
         events = Event.objects.filter(project=actor.project, subject=OuterRef("uid"), action="saveback.saved")
         saved = Exists(events.filter(created_at__gte=OuterRef("reviewed_at")))
-        context["chunks"] = chunks.annotate(is_saved=saved).order_by("id")[: limits.BATCH]
-    counts = {status: Count("id", filter=Q(status=status)) for status in ("approved", "pending", Status.DRAFT.value)}
-    documents = chunks.values("file_path").annotate(total=Count("id"), **counts).order_by("file_path")
-    page = Paginator(documents, 100).get_page(request.GET.get("page"))
-    return render(request, "queue/files.html", {"page": page, "path": path, **context})
+        own = Chunk.objects.filter(pk__in=chunks.filter(file_path=path))
+        paths, context["chunks"] = [path], own.annotate(is_saved=saved).order_by("id")[: limits.BATCH]
+    else:
+        paths, context["cursor"] = page_of_names(chunks, "file_path", limit=MOST_FILES, cursor=query.get("cursor"))
+    counts = {status: Count("id", filter=Q(status=status)) for status in ("approved", "pending", "draft")}
+    documents = chunks.filter(file_path__in=paths).values("file_path").annotate(total=Count("id"), **counts)
+    return render(request, "queue/files.html", {"files": documents.order_by("file_path"), "path": path, **context})

@@ -14,9 +14,10 @@ from memory_site.lib.api.serializers import Choice, Count, Id
 from memory_site.lib.forms import page_query
 from projects.actor import Actor
 from projects.models import Member
+from projects.tallies import counts_of
 from reviews.filters import ChunkFilter, filter_chunks
 from reviews.models import Chunk, Decision, Status, Verdict
-from reviews.ordering import RANKS, Order, without_endorsed
+from reviews.ordering import RANKS, Order, awaiting_others, without_endorsed
 
 ROWS = 50
 ALL = "all"
@@ -97,10 +98,13 @@ class Place:
         return self._waiting(self.of_any_status).filter(id__gt=after).count()
 
     def tabs(self) -> list[dict[str, Any]]:
-        counts = dict(self.of_any_status.values_list("status").annotate(Total("id")))
+        if self.is_filtered:
+            counts = dict(self.of_any_status.values_list("status").annotate(Total("id")))
+        else:
+            counts = counts_of(Chunk, self.actors)
         counts[ALL] = sum(counts.values())
-        if any(actor.project.quorum > 1 for actor in self.actors.values()):
-            counts[Status.PENDING] = self._waiting(self.of_any_status).count()
+        for endorsed in awaiting_others(self.actors.values()):
+            counts[Status.PENDING] = counts.get(Status.PENDING, 0) - filter_chunks(endorsed, **self.narrowing).count()
         always = (Status.PENDING, Status.APPROVED, ALL, self.status)
         return [
             {"status": status, "count": counts.get(status, 0), "url": self.url(status=status, start=None)}
@@ -132,8 +136,8 @@ class Place:
         mine = Decision.objects.filter(reviewer=self.identity, undone=False, chunk__project__in=self.actors)
         later = Decision.objects.filter(chunk=OuterRef("chunk"), undone=False, seq__gt=OuterRef("seq"))
         mine = mine.filter(~Exists(later), chunk__memory__superseded_by=None).exclude(verdict=Verdict.FLAG)
-        last = mine.select_related("chunk__project").order_by("-id").first()
-        return last if last and last.created_at > timezone.now() - UNDO_OFFERED_FOR else None
+        recent = mine.filter(created_at__gt=timezone.now() - UNDO_OFFERED_FOR)
+        return recent.select_related("chunk__project").order_by("created_at", "id").last()
 
     def _rows_from(self, start: int | None) -> list[Chunk]:
         rows = self.matching.filter(self.order.beyond(start, inclusive=True)) if start else self.matching

@@ -67,7 +67,7 @@ def render_queue(
         "ranks": RANKS,
         "uncertainties": Uncertainty.values,
         "last_decision": last,
-        "last_outcome": last and OUTCOME.get(last.verdict, "approved"),
+        "last_outcome": last and OUTCOME[last.choice],
     }
     opened = place.chunk_id or (rows[0].pk if rows else 0)
     if chunk := place.everything.select_related("latest__run", "memory").filter(pk=opened).first():

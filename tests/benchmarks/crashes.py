@@ -32,4 +32,4 @@ def run(options):
             for client in clients:
                 client.result()
             site.start()
-        report(f"Acknowledged writes, all intact after {KILLS} kills", writer.check(site, site.api("p", keys[0])))
+        report(f"Acknowledged writes, all intact after {KILLS} kills", writer.check(site.api("p", keys[0])))

@@ -72,7 +72,7 @@ def run(options):
         assert agent.get("search/", q="case")["mode"] == "keyword"
         site.stop()
         site.environment = usual
-        writer.check(site, site.start().api("p", keys[0]))
+        writer.check(site.start().api("p", keys[0]))
         report("No index and no model hub: writes succeed, search is by keyword, then recovers", "passed")
         if on_postgres:
             second_server(options, site, keys, settings)

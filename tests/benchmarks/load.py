@@ -1,5 +1,7 @@
 """32 clients for five minutes, with imports running."""
 
+import re
+import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -8,33 +10,49 @@ from tests.benchmarks.measure import Site, database, report
 from tests.benchmarks.transfer import make_store
 from tests.benchmarks.writer import Writer
 
-CLIENTS, MINUTES = 32, 5
+CLIENTS, MINUTES, PROJECTS = 32, 5, 10
+# An index grows with its project, which would hide a leak. So the clients move on, and the cap is soon reached.
+INDEX_MB = "4"
+MOST_GROWTH_MB = 5
 
 
 def run(options):
-    writer = Writer()
+    writers = {f"p{number}": Writer() for number in range(PROJECTS)}
     make_store(store := options.folder / "store.sqlite", 10_000)
-    with Site(options.folder / "home", **database()) as site, ThreadPoolExecutor(CLIENTS + 1) as pool:
-        [keys] = site.start("--workers", "2").keys("p")
-        deadline = time.monotonic() + MINUTES * 60
+    site = Site(options.folder / "home", MEMORY_SITE_INDEX_MB=INDEX_MB, **database())
+    with site, ThreadPoolExecutor(CLIENTS + 1) as pool:
+        keys = dict(zip(writers, site.start("--workers", "2").keys(*writers), strict=True))
+        start = time.monotonic()
+
+        def progress():
+            return (time.monotonic() - start) / (MINUTES * 60)
 
         def write():
-            apis = [site.api("p", key) for key in keys]
-            while time.monotonic() < deadline:
-                writer.round(*apis)
+            for turn, (slug, writer) in enumerate(writers.items(), 1):
+                apis = [site.api(slug, key) for key in keys[slug]]
+                while progress() < turn / PROJECTS:
+                    writer.round(*apis)
 
         def import_stores():
             for number in count():
                 site.run("create_project", f"imported{number}")
                 site.run("import_store", store, "--project", f"imported{number}")
-                if time.monotonic() > deadline:
+                if progress() > 1:
                     return
 
-        clients = [pool.submit(write) for _ in range(CLIENTS)] + [pool.submit(import_stores)]
+        clients, sizes = [pool.submit(write) for _ in range(CLIENTS)] + [pool.submit(import_stores)], []
         for minute in range(1, MINUTES + 1):
             time.sleep(60)
-            report(f"Largest worker after minute {minute}", site.peak_megabytes("VmRSS"), unit="MB")
+            sizes.append(site.peak_megabytes("VmRSS"))
+            report(f"Largest worker after minute {minute}", sizes[-1], unit="MB")
         for client in clients:
             client.result()
-        assert " ERROR " not in site.log.read_text()
-        report("Acknowledged writes, with no error, all intact", writer.check(site, site.api("p", keys[0])))
+        log = site.log.read_text()
+        assert " ERROR " not in log
+        times = [float(each) for each in re.findall(r"([\d.]+) ms$", log, re.MULTILINE)]
+        report("Requests", len(times))
+        report("Median time in the worker", statistics.median(times), unit="ms")
+        report("99th percentile", statistics.quantiles(times, n=100)[-1], unit="ms")
+        intact = sum(writer.check(site.api(slug, keys[slug][0])) for slug, writer in writers.items())
+        report("Acknowledged writes, with no error, all intact", intact)
+        assert sizes[-1] - sizes[-3] < MOST_GROWTH_MB

@@ -80,7 +80,9 @@ User.objects.update(is_staff=True, is_superuser=True)
 print(client.cookies.output(attrs=[], header="").strip())
 """
         browser = Http(self.port)
-        browser.headers = {"Cookie": self.run("shell", "-v0", "-c", script).stdout.strip()}
+        session, token = self.run("shell", "-v0", "-c", script).stdout.strip(), "t" * 32
+        browser.headers = {"Cookie": f"{session}; memory_site_csrf={token}", "X-CSRFToken": token}
+        browser.headers["Content-Type"] = "application/x-www-form-urlencoded"
         return browser
 
     def workers(self):

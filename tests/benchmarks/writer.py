@@ -24,7 +24,7 @@ class Writer:
         self.attempts.add(agent.post("attempts/", {"learner": name[:2], "concept": name[2], "correct": True})["id"])
         agent.post("context/", {"query": batch[2]["text"]})
 
-    def check(self, site, owner):
+    def check(self, owner):
         """Nothing acknowledged is lost, no batch is partial, the log verifies, and search agrees."""
         statuses = ["approved", "pending", "revoked"]
         notes = {note["id"]: note for status in statuses for note in every(owner, "notes/", status=status)}
@@ -34,7 +34,7 @@ class Writer:
         assert all(notes[pk]["status"] == "revoked" for pk in self.revoked)
         assert self.messages <= {row["id"] for row in every(owner, "messages/")}
         assert self.attempts <= {row["id"] for row in every(owner, "attempts/")}
-        site.run("verify_audit")
+        assert owner.get("audit/")["ok"]
         for note in list(notes.values())[:: len(notes) // 1000 * 3 + 1]:
             found = [hit["id"] for hit in owner.get("search/", q=note["text"], kind="note")["results"]]
             assert (note["id"] in found) == (note["status"] == "approved"), note

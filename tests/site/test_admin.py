@@ -104,3 +104,9 @@ def test_saving_an_unchanged_memory_approves_nothing(boss, agent):
     note = agent.note("Pending.")
     boss.send(f"/admin/projects/note/{note['id']}/change/", {"text": "Pending.", "category": "pattern", "revision": 1})
     assert agent.actions(note) == ["chunk.submitted"]
+
+
+def test_a_long_list_is_counted_only_past_the_page_shown(boss):
+    ImportedRow.objects.bulk_create(ImportedRow(project=boss.project, key=str(number)) for number in range(2_100))
+    assert "2,000+ imported rows" in boss.page(url(ImportedRow, "changelist"))
+    assert "2100 imported rows" in boss.page(url(ImportedRow, "changelist"), p=42)

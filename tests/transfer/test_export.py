@@ -47,7 +47,13 @@ def exported(owner, agent, stores, load, command, tmp_path):
 def test_every_table_is_exported_but_for_access_and_receipts():
     ours = {model._meta.label_lower for model in apps.get_models() if not model._meta.proxy}
     ours = {name for name in ours if name.split(".")[0] in ("projects", "reviews", "learners")}
-    assert ours - set(TABLES) == {"projects.project", "projects.member", "projects.key", "projects.receipt"}
+    assert ours - set(TABLES) == {
+        "projects.project",
+        "projects.member",
+        "projects.key",
+        "projects.receipt",
+        "projects.tally",
+    }
 
 
 def test_a_restored_project_is_the_same_and_goes_on_working(exported, owner, command, stores):

@@ -31,6 +31,13 @@ def page_of(
     return page[:limit], getattr(page[limit - 1], by) if len(page) > limit else None
 
 
+def page_of_names(rows: QuerySet[Any], column: str, *, limit: int, cursor: str | None) -> tuple[list[str], str | None]:
+    """One page of the names in a column, and the cursor of the next."""
+    later = rows.filter(**{f"{column}__gt": cursor or ""}).order_by(column)
+    names = list(later.values_list(column, flat=True).distinct()[: limit + 1])
+    return names[:limit], names[limit - 1] if len(names) > limit else None
+
+
 def page_response(request: Request, results: Any, cursor: Any) -> Response:
     following = None if cursor is None else replace_query_param(request.build_absolute_uri(), "cursor", cursor)
     return Response({"results": results, "next": following})

@@ -30,7 +30,7 @@ _ASCII_WORD = re.compile(r"[a-z0-9]{1,128}(?:\+\+|#)?")  # the same, several tim
 
 class _Local(threading.local):
     def __init__(self) -> None:
-        self.stemmer = Stemmer.Stemmer("english")  # one is not safe to share between threads
+        self.stemmer = Stemmer.Stemmer("english", maxCacheSize=0)  # one is not safe to share between threads
 
 
 _local = _Local()

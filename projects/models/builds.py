@@ -1,0 +1,37 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from memory_site.lib import limits
+from projects.models.project import Project
+
+
+class Build(models.Model):
+    OUTCOMES = ["passed", "failed", "incomplete"]
+    tallied_by = ()
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="builds")
+    model = models.CharField(max_length=limits.NAME)
+    tasks = models.PositiveIntegerField()
+    passed = models.PositiveIntegerField()
+    failed = models.PositiveIntegerField(default=0)
+    stack = models.CharField(max_length=limits.NAME, blank=True)
+    duration = models.FloatField(null=True, blank=True, help_text="In seconds.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(tasks__gte=F("passed") + F("failed")), name="build_adds_up")]
+
+    def __str__(self) -> str:
+        return f"build {self.pk}"
+
+    @property
+    def outcome(self) -> str:
+        return "failed" if self.failed else "passed" if 0 < self.tasks == self.passed else "incomplete"
+
+    @property
+    def summary(self) -> str:
+        outcome = {"failed": f"{self.failed} failed", "passed": "all passed"}.get(self.outcome, self.outcome)
+        parts = [f"Build with {self.model}: {self.passed}/{self.tasks} tasks ({outcome})"]
+        parts += [f"stack: {self.stack}"] * bool(self.stack) + [f"took {self.duration or 0:.0f}s"] * bool(self.duration)
+        return ", ".join(parts)
