@@ -1,12 +1,12 @@
 from django.urls import path
 
-from learners.views import course, groups, learner, records
+from learners.views import concepts, gradebook, groups, learner, records
 
 urlpatterns = [
     path("", groups.heat_map, name="learners"),
-    path("concepts/", course.concepts, name="concepts"),
-    path("concepts/<int:pk>/", course.change_concept, name="concept-change"),
-    path("gradebook/", course.gradebook, name="gradebook"),
+    path("concepts/", concepts.listing, name="concepts"),
+    path("concepts/<int:pk>/", concepts.change, name="concept-change"),
+    path("gradebook/", gradebook.upload, name="gradebook"),
     path("<int:pk>/", learner.show, name="learner"),
     path("<int:pk>/context/", learner.context, name="learner-context"),
     path("<int:pk>/manage/", learner.manage, name="learner-manage"),

@@ -145,7 +145,7 @@ if SITE_URL.startswith("https://"):
     SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)$"]
     SECURE_HSTS_SECONDS = int(timedelta(days=365).total_seconds())
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
-    AXES_CLIENT_IP_CALLABLE = "memory_site.lib.request_log.address_behind_proxy"
+    AXES_CLIENT_IP_CALLABLE = "projects.views.accounts.address_behind_proxy"
     # HSTS for subdomains, and preloading, would bind hosts that are not this site's.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
@@ -169,8 +169,6 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "POSTPROCESSING_HOOKS": [],  # choices stay inline, where a reader looks for them
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "/static/icon.svg",
 }
 
 LOGGING = {

@@ -1,7 +1,9 @@
 from csp.decorators import csp_update
 from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from django.views.generic import TemplateView
+from drf_spectacular.views import SpectacularJSONAPIView
 
 from memory_site import connect, setup, views
 from memory_site.mcp import endpoint
@@ -11,7 +13,8 @@ api = [
     for urls in ["projects.api.urls", "reviews.api.urls", "learners.api.urls", "memory_site.overview.api"]
 ]
 # Swagger UI styles itself inline. Inline script stays forbidden.
-api_docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view())
+with_inline_styles = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})
+api_docs = login_not_required(with_inline_styles(TemplateView.as_view(template_name="api_reference.html")))
 
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),

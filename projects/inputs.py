@@ -83,6 +83,10 @@ MEMORY_INPUTS: dict[str, Any] = {
 }
 
 
+class ErrorSerializer(Input):
+    error = Text(limits.TEXT, required=True, help_text="A program's output, or just its error line.")
+
+
 class ReportInputSerializer(CommentSerializer):
     worked = serializers.BooleanField()
 

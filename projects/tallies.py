@@ -17,7 +17,7 @@ from projects.models import Project, Tally
 _KEY = "project_id, source, part, subpart"
 
 
-def counts_of(model: Any, projects: Iterable[Project | int], by: str = "part", **within: str) -> dict[str, int]:
+def counts_of(model: Any, projects: Iterable[Project | int], by: str = "part", **within: Any) -> dict[str, int]:
     tallies = Tally.objects.filter(project__in=projects, source=model._meta.db_table, **within)
     return dict(tallies.values_list(by).annotate(Sum("count")).order_by(by))
 

@@ -10,6 +10,7 @@ from memory_site.lib import limits
 from memory_site.lib.errors import Invalid
 from memory_site.lib.forms import Lines
 from memory_site.lib.render.code import highlight
+from memory_site.lib.render.hidden import visible
 from projects.admin.base import READ_ONLY_NUMBER, ActionAdmin, ReadOnlyAdmin, member_actor
 from projects.models import Project
 from reviews.actions.bulk import decide_many
@@ -48,10 +49,10 @@ class ChunkAdmin(ActionAdmin):
         "reviewed_at",
     ]
     fields = [*readonly_fields, "seen", "decision", "reason"]
-    list_display = ["id", "title", "kind", "status", "agent", "file_path", "project", "revision", "updated_at"]
+    list_display = ["id", "heading", "kind", "status", "agent", "file_path", "project", "revision", "updated_at"]
     list_max_show_all = limits.BATCH
     actions = ["approve", "reject"]
-    list_display_links = ["id", "title"]
+    list_display_links = ["id", "heading"]
     list_filter = ["status", "kind", "uncertainty"]
     list_select_related = ["project"]
     search_fields = ["title", "key", "label", "file_path", "agent"]
@@ -59,6 +60,10 @@ class ChunkAdmin(ActionAdmin):
     def get_queryset(self, request: Any) -> QuerySet[Any]:
         number = Revision.objects.filter(pk=OuterRef("latest")).values("number")
         return super().get_queryset(request).annotate(number=Subquery(number))
+
+    @admin.display(description="title", ordering="title")
+    def heading(self, chunk: Chunk) -> str:
+        return visible(chunk.title)
 
     @admin.display
     def revision(self, chunk: Any) -> str:
@@ -78,8 +83,8 @@ class ChunkAdmin(ActionAdmin):
             raise Invalid("Only the chunks on this page can be decided.")
         for project in Project.objects.filter(pk__in=chunks.values("project")).order_by("id"):
             shown = [seen[pk] for pk in chunks.filter(project=project).values_list("id", flat=True)]
-            tally = decide_many(actor=member_actor(request, project), decision=verdict, chunks=shown)
-            self.message_user(request, str(tally), messages.WARNING if tally.skipped else messages.SUCCESS)
+            results = decide_many(actor=member_actor(request, project), decision=verdict, chunks=shown)
+            self.message_user(request, str(results), messages.WARNING if results.skipped else messages.SUCCESS)
 
     @admin.display
     def content(self, chunk: Chunk) -> str:

@@ -112,7 +112,7 @@ def _stored(kind: RecordKind, learners: list[Learner], items: Sequence[dict[str,
 
 
 def _save(batch: Batch, rows: list[Any]) -> None:
-    save_all(list({id(row): row for row in rows}.values()))
+    save_all(rows)
     learners = list({row.learner for row in rows})
     for learner in learners if rows and isinstance(rows[0], Session) else []:
         _note_last_session(learner)

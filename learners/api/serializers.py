@@ -9,7 +9,7 @@ from rest_framework import serializers
 from learners import models
 from learners.models.lists import LISTS
 from memory_site.lib.api.serializers import Time, Written, shared
-from projects.api.memory import Name
+from projects.api.serializers import Name
 
 _INTERNAL = {"project", "vector", "vector_model", "version", "trace", "tutor", "teacher", *LISTS.values()}
 

@@ -1,14 +1,14 @@
 from django.urls import path
 
-from learners.api import learners, records
+from learners.api import concepts, learners, records, tutoring
 from projects.api.base import routes
 
 urlpatterns = [
-    path("predictions/", learners.Predictions.as_view({"get": "show"}), name="predictions"),
-    path("learner-context/", learners.LearnerContext.as_view({"post": "build"}), name="learner-context"),
+    path("predictions/", tutoring.Predictions.as_view({"get": "show"}), name="predictions"),
+    path("learner-context/", tutoring.LearnerContext.as_view({"post": "build"}), name="learner-context"),
     *routes(
         learners=learners.Learners,
-        concepts=learners.Concepts,
+        concepts=concepts.Concepts,
         concept_states=records.ConceptStates,
         attempts=records.Attempts,
         episodes=records.Episodes,

@@ -34,11 +34,8 @@ class Document:
         if path.suffix.lower() not in FORMATS:
             raise Invalid("It is not an .Rmd, .qmd or .ipynb file.")
         self.path, self.format, self.raw = path, FORMATS[path.suffix.lower()], path.read_bytes()
-        try:
-            self.text = self.raw.decode()
-        except UnicodeDecodeError:
-            self.text = "\0"
-        if "\0" in self.text:
+        self.text = self.raw.decode(errors="replace")
+        if "\0" in self.text or self.text.encode() != self.raw:
             raise Invalid("It is not UTF-8 text. Save it as UTF-8.")
         self.bom, self.text = _BOM * self.text.startswith(_BOM), self.text.removeprefix(_BOM)
         self.chunks: list[Found] = self.format.find(self.text)

@@ -6,7 +6,7 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import Any
 
-from memory_site.importers.instructions import read_markdown
+from memory_site.importers.instructions import plainly_spaced, read_markdown
 from memory_site.importers.memory import appending, checked, memory_table
 from memory_site.importers.rows import Row, Store, Table, numbered
 from memory_site.lib.api.parsers import load_json
@@ -90,7 +90,9 @@ def _turn(row: Row) -> dict[str, Any]:
 
 def _markdown_notes(text: str, entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Forge's `remember` tool appends to the Markdown alone. Its lists repeat memory.json, unless edited by hand."""
-    known = sorted((str(entry.get("note") or "") for entry in entries), key=len, reverse=True)
+    known = sorted(
+        (plainly_spaced(str(entry.get("note") or "")).removesuffix("\n") for entry in entries), key=len, reverse=True
+    )
     for note in known:  # whole, as a note's own lines can look like items or headings
         text = text.replace(f"\n- {note}\n", "\n", 1)
     preamble, *parts = _HEADING.split(text)

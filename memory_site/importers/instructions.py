@@ -26,9 +26,14 @@ def read_markdown(path: Path) -> str:
         if len(raw) > limits.TEXT:
             raise Invalid(f"It is over {limits.TEXT:,} bytes.")
         start, end = find_block(raw) or (0, 0)
-        return (raw[:start] + raw[end:]).decode(json.detect_encoding(raw)).replace("\r\n", "\n").replace("\r", "\n")
+        return plainly_spaced((raw[:start] + raw[end:]).decode(json.detect_encoding(raw)))
     except (UnicodeDecodeError, Invalid) as error:
         raise Invalid(f"{path} cannot be read as a UTF-8 instruction file: {error}") from None
+
+
+def plainly_spaced(text: str) -> str:
+    """Editors leave spaces that nobody sees, and that change what Markdown takes for an item or a heading."""
+    return "".join(line.rstrip() + "\n" for line in text.replace("\N{NO-BREAK SPACE}", " ").splitlines())
 
 
 def read_instructions(path: Path) -> Store:
@@ -42,26 +47,24 @@ def read_instructions(path: Path) -> Store:
 def _notes(text: str) -> Iterator[tuple[str, int]]:
     """Each note, under the heading that gives it its meaning, and its line."""
     lines, heading = text.split("\n"), ""
-    notes: list[list[str]] = []
-    starts: list[int] = []
+    notes: list[tuple[list[str], int]] = []
+    last: list[str] = []  # the blocks of the latest note under this heading
+
+    def source_of(node: SyntaxTreeNode) -> str:
+        return dedent("\n".join(lines[slice(*node.map or (0, 0))])).strip()
+
     for node in SyntaxTreeNode(MarkdownIt().enable("table").parse(text)).children:
         if node.type == "heading":
-            heading = node.children[0].content.rstrip(":")
-            notes.append([])
-            starts.append(0)
+            heading, last = node.children[0].content.rstrip(":"), []
+        elif node.type == "hr":
+            continue
         # Code, and whatever a colon introduces, make no sense apart from the sentence before.
-        continues = (
-            notes and notes[-1] and (notes[-1][-1].rstrip("*_").endswith(":") or node.type in ("fence", "code_block"))
-        )
-        for part in (
-            [] if node.type in ("heading", "hr") else node.children if "list" in node.type and not continues else [node]
-        ):
-            first, last = part.map or (0, 0)
-            source = dedent("\n".join(lines[first:last])).strip()
-            if continues:
-                notes[-1].append(source)
-            else:
-                source = source.split(maxsplit=1)[-1] if part.type == "list_item" else source
-                notes.append([f"{heading}:{chr(10) if part.type == 'fence' else ' '}{source}" if heading else source])
-                starts.append(first + 1)
-    return (("\n".join(note), start) for note, start in zip(notes, starts, strict=True) if note)
+        elif last and (last[-1].rstrip("*_").endswith(":") or node.type in ("fence", "code_block")):
+            last.append(source_of(node))
+        else:
+            for part in node.children if "list" in node.type else [node]:
+                source = source_of(part).split(maxsplit=1)[-1] if part.type == "list_item" else source_of(part)
+                gap = "\n" if part.type == "fence" else " "
+                last = [f"{heading}:{gap}{source}" if heading else source]
+                notes.append((last, part.map[0] + 1 if part.map else 1))
+    return (("\n".join(blocks), line) for blocks, line in notes)

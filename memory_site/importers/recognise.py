@@ -28,9 +28,8 @@ def stores_in(path: Path, zone: tzinfo | None) -> list[Store]:
             each for each in sorted(folder.iterdir()) if each.suffix in _DATABASES or each.name == "cli_state.json"
         )
         found += [_file(each, zone) for each in files if each.is_file()]
-    named = {
-        (path / name).resolve(): None for name in instructions.NAMES if (path / name).is_file()
-    }  # one may link to another
+    # One instruction file may be a link to another.
+    named = dict.fromkeys((path / name).resolve() for name in instructions.NAMES if (path / name).is_file())
     if stores := [store for store in [*found, *map(instructions.read_instructions, named)] if store and store.tables]:
         return stores
     raise Invalid(f"{path} holds no store or instruction file that can be imported.")

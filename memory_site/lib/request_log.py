@@ -30,11 +30,6 @@ class RoutesNotPaths(logging.Filter):
         return True
 
 
-def address_behind_proxy(request: HttpRequest) -> str:
-    """The last forwarded address is the one that our own proxy added."""
-    return request.META.get("HTTP_X_FORWARDED_FOR", request.META["REMOTE_ADDR"]).rpartition(",")[2].strip()
-
-
 def _route(request: HttpRequest) -> str:
     match = request.resolver_match
     return f"/{match.route}".replace("<slug:slug>", match.kwargs.get("slug", "")) if match else "(no route)"

@@ -50,8 +50,8 @@ def among(column: str, values: Sequence[Any]) -> str:
 
 
 def save_all(rows: Sequence[Any]) -> None:
-    """Insert the new rows of one model and rewrite the others. Call it holding the project's lock."""
-    new = [row for row in rows if row._state.adding]
+    """Insert the new rows of one model and rewrite the others, each once. Call it holding the project's lock."""
+    new = list({id(row): row for row in rows if row._state.adding}.values())
     old = list({row.pk: row for row in rows if not row._state.adding}.values())
     if not rows:
         return

@@ -38,9 +38,8 @@ def restore_project(path: Path, slug: str | None, show: Callable[[int, int], Non
     total = sum(1 for _ in unsealed(path))  # damage anywhere stops it before anything is written
     records = unsealed(path)
     header = next(records)
-    Project.objects.filter(
-        slug__startswith=RESTORING, slug__lt=_hidden_slug(timedelta(days=-1))
-    ).delete()  # left by a crash
+    left_by_a_crash = Project.objects.filter(slug__startswith=RESTORING, slug__lt=_hidden_slug(timedelta(days=-1)))
+    left_by_a_crash.delete()
     project = Project(slug=_hidden_slug())
     try:
         settings = {name: Project._meta.get_field(name).to_python(header["project"][name]) for name in PROJECT_FIELDS}  # type: ignore[union-attr]

@@ -35,7 +35,7 @@ def add_messages(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Messa
             conversation.message_count += 1
             conversation.created_at = min(conversation.created_at, moment)
             conversation.updated_at = max(conversation.updated_at, moment)
-        save_all(list({id(each): each for each in conversations.values()}.values()))
+        save_all(list(conversations.values()))
         save_all(messages)
     return messages
 

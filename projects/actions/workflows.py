@@ -30,7 +30,7 @@ def store_nodes(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[
             for name, value in (item | {"updated_at": item.get("updated_at") or timezone.now()}).items():
                 setattr(node, name, value)
             results.append((node, created))
-        save_all(list({id(node): node for node, _ in results}.values()))
+        save_all([node for node, _ in results])
         for name in reshaped:
             if len(Workflow.load(project, name).in_order) > limits.WORKFLOW_NODES:
                 raise Invalid(f"A workflow may have up to {limits.WORKFLOW_NODES:,} nodes.", field="workflow")

@@ -13,6 +13,7 @@ from projects.actions.members import add_member, remove_member
 from projects.actions.projects import change_settings, create_project, delete_project
 from projects.actor import Actor
 from projects.admin.base import ActionAdmin, adopt, managing_actor, member_actor
+from projects.forms import KeyForm
 from projects.inputs import SettingsSerializer
 from projects.models import Key, Member, Project
 
@@ -89,6 +90,11 @@ class KeyAdmin(ActionAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
+    def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        if db_field.name == "expires_at":
+            return KeyForm.base_fields["expires_at"]
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
     def save_model(self, request: Any, obj: Key, form: Any, change: bool) -> None:
         actor = managing_actor(request, obj.project)
         key, request.new_secret = create_key(
@@ -114,7 +120,7 @@ admin.site.unregister(User)
 @admin.register(User)
 class AccountAdmin(UserAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["username"] if obj else []  # history names people by it
+        return ["username", "last_login", "date_joined"] if obj else []  # history names people by their username
 
     get_deleted_objects = ActionAdmin.get_deleted_objects
     delete_queryset = ActionAdmin.delete_queryset

@@ -9,18 +9,17 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory_site.lib import limits
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import Choice, Input, Text, Time, Written
+from memory_site.lib.api.serializers import Choice, Text
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
 from projects.actions.reports import report_outcome
-from projects.actor import name_of
 from projects.api.base import Collection
-from projects.api.recall import AWAITING
+from projects.api.serializers import FixSerializer, MatchSerializer, NoteSerializer, SnippetSerializer
 from projects.errors.compare import Error
 from projects.gate import Outcome, gate
 from projects.inputs import (
     CommentSerializer,
+    ErrorSerializer,
     FixInputSerializer,
     NoteInputSerializer,
     ReportInputSerializer,
@@ -33,82 +32,6 @@ from projects.search.fixes import count_fixes_awaiting_review, match_fix
 from projects.search.similar import repeated_by
 
 MOST_COMPARED = 100  # a larger batch is a load rather than an agent's thought, and gets no `similar`
-
-
-class Name(serializers.CharField):
-    """An identity shown as the name of the person or agent."""
-
-    def to_representation(self, value: str) -> str:
-        return name_of(value)
-
-
-class SimilarSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField()
-    status = serializers.ChoiceField(STATES)
-    similarity = serializers.FloatField()
-    text = serializers.CharField(allow_null=True, help_text="Null when it is someone else's unapproved text.")
-    reason = serializers.CharField()
-
-
-class MemorySerializer(Written):
-    id = serializers.IntegerField()
-    kind = serializers.ChoiceField(Kind.values)
-    status = serializers.ChoiceField(STATES, source="state")
-    reviewed = serializers.BooleanField(help_text="Whether a person approved this text.")
-    chunk = serializers.IntegerField(source="review.chunk", help_text="The id of its review.")
-    revision = serializers.IntegerField(source="review.revision")
-    review_status = serializers.CharField(
-        source="review.status", help_text="Of the latest revision; `pending` while a change awaits a decision."
-    )
-    reason = serializers.CharField(source="review.comment", help_text="The reviewer's comment on what you sent.")
-    similar = SimilarSerializer(many=True, required=False, help_text="After an agent's proposal: what it repeats.")
-    shared = serializers.BooleanField(help_text="Whether it comes from the shared project.")
-    expires_at = Time(required=True, allow_null=True)
-    supersedes = serializers.IntegerField(source="supersedes_id", allow_null=True)
-    superseded_by = serializers.IntegerField(source="superseded_by_id", allow_null=True)
-    proposed_by = Name()
-    approved_by = Name()
-    approved_at = Time(required=True, allow_null=True)
-    created_at = Time(required=True)
-    updated_at = Time(required=True)
-
-
-class NoteSerializer(MemorySerializer):
-    text = serializers.CharField()
-    category = serializers.ChoiceField(Category.values)
-    pinned = serializers.BooleanField()
-
-
-class CodeSerializer(MemorySerializer):
-    description = serializers.CharField()
-    language = serializers.CharField()
-    worked = serializers.IntegerField(help_text="Reports that it worked.")
-    failed = serializers.IntegerField()
-
-
-class SnippetSerializer(CodeSerializer):
-    code = serializers.CharField()
-    tags = serializers.ListField(child=serializers.CharField())
-    context = serializers.CharField()  # type: ignore[assignment]
-
-
-class FixSerializer(CodeSerializer):
-    error = serializers.CharField()
-    original_code = serializers.CharField()
-    fixed_code = serializers.CharField()
-
-
-class ErrorSerializer(Input):
-    error = Text(limits.TEXT, required=True, help_text="A program's output, or just its error line.")
-
-
-class MatchedFixSerializer(FixSerializer):
-    confidence = serializers.FloatField(help_text="1 for the same output; less as more of the message differs.")
-
-
-class MatchSerializer(serializers.Serializer[Any]):
-    match = MatchedFixSerializer(allow_null=True)
-    awaiting_review = serializers.IntegerField(help_text=AWAITING)
 
 
 class MemoryQuery(ListQuery):

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import Choice, Count, Query, Text, Time
 from projects.api.base import Endpoint
+from projects.api.serializers import AWAITING
 from projects.context import build_context
 from projects.inputs import ContextInputSerializer
 from projects.markdown import notes_as_markdown
@@ -20,8 +21,6 @@ from projects.search.messages import search_messages
 from projects.search.query import Hit, Question, merged
 from projects.search.shelves import KINDS
 from projects.search.vectors import search_mode
-
-AWAITING = "How many more matches are held back until a person reviews them."
 
 
 class SearchQuery(Query):

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.contrib.auth import views
 from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest
 from django.urls import reverse_lazy
 
 
@@ -21,3 +22,8 @@ class AcceptInvitation(views.PasswordResetConfirmView):
     post_reset_login = True
     post_reset_login_backend = settings.AUTHENTICATION_BACKENDS[-1]
     success_url = reverse_lazy("home")
+
+
+def address_behind_proxy(request: HttpRequest) -> str:
+    """Whom failed sign-ins count against. The last forwarded address is the one that our own proxy added."""
+    return request.META.get("HTTP_X_FORWARDED_FOR", request.META["REMOTE_ADDR"]).rpartition(",")[2].strip()

@@ -26,6 +26,7 @@ from projects.search.vectors import search_mode
 from projects.views.access import posted, project_page
 
 MOST_RESULTS = 30
+NEEDS_OTHERS = "It waits in the queue until enough people have approved it."
 
 
 class Browse(Query):
@@ -80,7 +81,9 @@ def add(request: HttpRequest, actor: Actor, kind: str) -> HttpResponse:
     if (item := form.changes()) is not None:
         with refusals_shown_on(form):
             [outcome] = add_memories(actor=actor, kind=kind, items=[item])
-            if outcome.created:
+            if outcome.created and not outcome.memory.reviewed:
+                messages.info(request, f"Added. {NEEDS_OTHERS}")
+            elif outcome.created:
                 messages.success(request, f"Added. Agents can now recall this {kind}.")
             else:
                 messages.info(request, f"This {kind} was here already, and is {outcome.memory.state}. {outcome.reason}")
@@ -96,7 +99,8 @@ def edit(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     if (changes := form.changes()) is not None:
         with refusals_shown_on(form):
             change_memory(actor=actor, memory=memory, changes=changes, **page_query(request, Editing))
-            messages.success(request, "Saved and approved.")
+            is_waiting = gate().reviews(actor, [memory])[pk].status == MemoryStatus.PENDING
+            messages.success(request, f"Saved. {NEEDS_OTHERS}" if is_waiting else "Saved and approved.")
             return redirect("memory", actor.project.slug, pk)
     context = {"form": form, "kind": memory.kind, "memory": memory, "review": gate().reviews(actor, [memory])[pk]}
     return render(request, "memory/form.html", context)

@@ -17,14 +17,17 @@ class SkippedSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField()
 
 
-class TallySerializer(serializers.Serializer[Any]):
+class BulkResultsSerializer(serializers.Serializer[Any]):
     decided = serializers.ListField(child=serializers.IntegerField())
+    awaiting_others = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Those decided that still need other people's approvals."
+    )
     skipped = SkippedSerializer(many=True)
 
 
 class BulkDecisions(Endpoint):
     input_class = BulkDecisionSerializer
-    serializer_class = TallySerializer
+    serializer_class = BulkResultsSerializer
 
     def decide(self, request: Request, **kwargs: Any) -> Response:
         """Approve or reject the revisions that you read. A chunk that has changed since is skipped."""

@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from memory_site.lib.api.serializers import Time, Written
 from projects.actor import name_of
-from projects.api.memory import Name
+from projects.api.serializers import Name
 from reviews.actions.submit import run_of
 from reviews.changes import text_of
 from reviews.models import OUTPUT, Chunk, Decision, Revision, Run, Status, Verdict

@@ -24,8 +24,8 @@ def several(request: HttpRequest, actor: Actor) -> HttpResponse:
     place = Place(request, actor)
     if request.method == "POST":
         given = bulk_decision(request.POST.get("decision"), request.POST.getlist("seen"), request.POST.get("comment"))
-        tally = decide_many(actor=actor, **given)
-        messages.add_message(request, messages.WARNING if tally.skipped else messages.SUCCESS, str(tally))
+        results = decide_many(actor=actor, **given)
+        messages.add_message(request, messages.WARNING if results.skipped else messages.SUCCESS, str(results))
         return redirect(request.get_full_path())
     rows = place.matching.values("id", "title", "kind", "agent", "risk", revision=F("latest__number"))
     return render(request, "queue/several.html", {"place": place, "rows": rows[: limits.BATCH]})

@@ -43,4 +43,4 @@ def _bars(title: str, days: list[dict[str, Any]], value: str, label: str) -> dic
 def _duration(seconds: float) -> str:
     units = [(86_400, "days"), (3_600, "h"), (60, "min")]
     size, unit = next(((size, unit) for size, unit in units if seconds >= 2 * size), (1, "s"))
-    return f"{seconds / size:.0f} {unit}"
+    return "under 1 s" if 0 < seconds < 1 else f"{seconds / size:.0f} {unit}"

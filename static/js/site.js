@@ -4,6 +4,11 @@ import "./keys.js";
 import "./queue.js";
 import "./requests.js";
 
+// On a phone the menu is one row that scrolls sideways.
+const menu = document.querySelector(".sidebar");
+const current = menu?.querySelector("[aria-current]");
+if (current) menu.scrollLeft = current.offsetLeft - (menu.clientWidth - current.offsetWidth) / 2;
+
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();
   if (target.matches("[data-tick-all]")) for (const box of target.form.querySelectorAll("[name=seen]")) box.checked = target.checked;

@@ -27,6 +27,9 @@ def test_it_covers_memory_history_and_learners(memory, reviewer):
     assert memory.recall("missing key", kind=["fix", "note"])[0]["kind"] == "fix"
     memory.api.post("messages/", [MESSAGE] * 120)
     assert len(list(memory.messages("c"))) == 120
+    memory.add_turn("talk", "Build it.", "Built.")
+    assert [message["role"] for message in memory.messages("talk")] == ["user", "assistant"]
+    assert memory.add_build("small", tasks=2, passed=1)["outcome"] == "incomplete"
     memory.set_state("runs", 2)
     assert (memory.get_state("runs"), memory.get_state("other", 0)) == (2, 0)
     mira = memory.learner("mira")

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 SUITES = ["review", "recall", "search", "learners", "transfer", "agents", "everywhere"]
-TRIALS = ["crashes", "faults", "load", "proxy", "schema", "limits", "million"]  # run only when named
+TRIALS = ["crashes", "faults", "disk", "load", "proxy", "schema", "limits", "million"]  # only when named
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.join(SUITES + TRIALS)}")

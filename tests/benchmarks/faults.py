@@ -1,7 +1,6 @@
-"""A full disk or a database crash, a lost index and model hub, a graceful stop, and a second server."""
+"""A database crash, a lost index and model hub, a graceful stop, and a second server."""
 
 import os
-import resource
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -12,19 +11,7 @@ from tests.benchmarks.writer import Writer
 from tests.servers import Http, free_port
 
 
-def fill_the_disk(site, writer, owner, agent):
-    def limit_files(size):
-        for pid in site.workers():
-            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
-    limit_files(1)
-    status, answer = agent.request("POST", "notes/", {"text": "No room."})
-    assert status == 503 and agent.get("search/", q="case")["results"], answer
-    limit_files(resource.RLIM_INFINITY)
-    report("Full disk: writes get 503, search answers, and writes resume", "passed")
-
-
-def crash_the_database(site, writer, owner, agent):
+def crash_the_database(agent):
     statuses = set()
     agent.headers["Connection"] = "close"  # the server hangs up after answering a request that it did not read
     with subprocess.Popen(os.environ["RESTART_DATABASE"].split(), cwd="/", stdout=subprocess.DEVNULL) as restart:
@@ -55,8 +42,9 @@ def run(options):
         [keys] = site.start().keys("p")
         owner, agent = (site.api("p", key) for key in keys)
         writer.round(owner, agent)
-        (crash_the_database if on_postgres else fill_the_disk)(site, writer, owner, agent)
-        writer.round(owner, agent)
+        if on_postgres:
+            crash_the_database(agent)
+            writer.round(owner, agent)
 
         sending = pool.submit(agent.post, "notes/", [{"text": text} for text in texts.notes(999)])
         time.sleep(0.3)

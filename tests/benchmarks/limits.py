@@ -7,26 +7,8 @@ from memory_site.lib import limits
 from tests.benchmarks.measure import Site, report, seconds
 
 MOST_BYTES, MOST_SECONDS = 2 * 2**30, 10
-UNITS = [
-    "a",
-    "a\n",
-    " ",
-    "`",
-    "[",
-    "> ",
-    "*a ",
-    "'",
-    '"\\',
-    "(",
-    "a=",
-    "a.",
-    "Error: ",
-    "eyJa.",
-    "://a:",
-    "\u200b",
-    "| a ",
-]
-UNITS += ["-----BEGIN PRIVATE KEY-----", "password=", "```{r ,", "```{r}\n", "/a"]
+UNITS = ["a", "a\n", " ", "`", "[", "> ", "*a ", "'", '"\\', "(", "a=", "a.", "Error: ", "eyJa.", "://a:", "\u200b"]
+UNITS += ["| a ", "-----BEGIN PRIVATE KEY-----", "password=", "```{r ,", "```{r}\n", "/a"]
 
 
 def run(options):

@@ -56,12 +56,12 @@ class Site(Server):
     """A server with default settings, and quick ways to give it projects."""
 
     def keys(self, *slugs):
-        """Create projects. Gives an owner's key and an agent's key for each."""
+        """Create any projects that are new. Gives an owner's key and an agent's key for each."""
         script = f"""
 from projects.actions import keys, members, projects
 from projects.actor import Actor
 for slug in {slugs!r}:
-    actor = Actor.operator(projects.create_project(slug=slug))
+    actor = Actor.operator(Project.objects.filter(slug=slug).first() or projects.create_project(slug=slug))
     members.add_member(actor=actor, username="owner", role="owner")
     print(keys.create_key(actor=actor, username="owner")[1], keys.create_key(actor=actor, agent="agent")[1])
 """

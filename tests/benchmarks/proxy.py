@@ -23,9 +23,8 @@ def run(options):
         [keys] = site.start().keys("p")
         site.run("check", "--deploy", "--fail-level", "WARNING")
         site.run("shell", "-c", "user = User.objects.get(); user.set_password('open sesame'); user.save()")
-        block = re.search(r"```nginx\n(.*?)```", (Path(__file__).parents[2] / "docs/operations.md").read_text(), re.S)[
-            1
-        ]
+        guide = (Path(__file__).parents[2] / "docs/operations.md").read_text()
+        block = re.search(r"```nginx\n(.*?)```", guide, re.DOTALL)[1]
         for old, new in [("443", f"127.0.0.1:{port}"), (":8000", f":{site.port}"), ("/etc/ssl/memory", folder)]:
             block = block.replace(old, str(new))
         (folder / "nginx.conf").write_text(f"daemon off; pid {folder}/pid; events {{}} http {{ {block} }}")

@@ -25,7 +25,7 @@ def run(options):
             "parameters = { id = 3 }\n"
         )
         arguments = ["run", f"{site.url}/api/v1/schema/", "-H", f"Authorization: Bearer {keys[0]}", "-c", CHECKS]
-        arguments += ["--phases", "fuzzing", "--max-examples", "20", "--seed", "1", "--suppress-health-check", "all"]
+        arguments += ["--max-examples", "20", "--seed", "1", "--suppress-health-check", "all"]
         subprocess.run([Path(sys.executable).with_name("schemathesis"), *arguments], cwd=options.folder, check=True)
         assert site.api("p", keys[0]).get("audit/")["ok"]
     report("Schemathesis: no 5xx and no mismatch", "passed")

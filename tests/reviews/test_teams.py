@@ -3,6 +3,8 @@ import re
 import pytest
 from django.contrib.auth.models import User
 
+from reviews.actions.submit import submit_chunks
+from reviews.reading import FEW_SUBMISSIONS
 from tests.cast import Agent
 
 
@@ -45,7 +47,20 @@ def test_a_reviewers_own_memory_needs_the_quorum_until_it_is_lowered(quorum, rev
     assert reviewer.decide(reviewer.post("chunks/next/"))["status"] == "approved"
 
 
-def test_comments_reach_the_submitter_as_feedback(agent, other_agent, reviewer):
+def test_nothing_short_of_the_quorum_is_called_approved(quorum, agent, reviewer):
+    chunk = agent.submit()
+    answer = reviewer.post("decisions/", {"decision": "approve", "chunks": seen(chunk)})
+    assert answer["decided"] == answer["awaiting_others"] == [chunk["id"]]
+    assert "until enough people" in reviewer.send("memory/new/note/", {"text": "Mine.", "category": "pattern"})
+    [note] = reviewer.list("notes/")
+    assert "until enough people" in reviewer.send(
+        f"memory/{note['id']}/edit/", {"text": "Ours.", "category": "pattern"}
+    )
+
+
+@pytest.mark.parametrize("earlier", [0, FEW_SUBMISSIONS + 1])
+def test_comments_reach_the_submitter_as_feedback(agent, other_agent, reviewer, earlier):
+    submit_chunks(actor=agent.actor, items=[{"key": str(number), "response": "r"} for number in range(earlier)])
     chunk = agent.submit()
     page = reviewer.send(f"chunks/{chunk['id']}/decide/", {"decision": "comment", "revision": 1, "comment": "Why?"})
     assert "Why?" in page and agent.get(f"chunks/{chunk['id']}/")["status"] == "pending"

@@ -167,10 +167,12 @@ def test_learners_arrive_whole_and_a_teachers_correction_stands(stores, load, ow
     ]
 
 
-def test_an_instruction_file_becomes_notes_under_their_headings(tmp_path, load, owner):
+@pytest.mark.parametrize("spacing", [("", ""), ("\n", " \r\n"), (" ", "\N{NO-BREAK SPACE}")])
+def test_an_instruction_file_becomes_notes_under_their_headings(tmp_path, load, owner, spacing):
     text = "# Rules\n\n## Tests\n\n- Keep them short.\n  - Really.\n- Run them.\n\n"
     text += "Before a release:\n\n1. Tag\n2. Push\n\n"
-    (tmp_path / "AGENTS.md").write_text(text + "<!-- memory-site:start -->\n- Ours.\n<!-- memory-site:end -->\n")
+    ours = "<!-- memory-site:start -->\n- Ours.\n<!-- memory-site:end -->\n"
+    (tmp_path / "AGENTS.md").write_text(text.replace(*spacing) + ours, encoding="utf-8")
     load(tmp_path)
     expected = ["Tests: Keep them short.\n  - Really.", "Tests: Run them.", "Tests: Before a release:\n1. Tag\n2. Push"]
     assert [note["text"] for note in owner.list("notes/", status="pending")] == expected

@@ -23,7 +23,7 @@ _parser.disable(["link", "image", "autolink", "reference", "entity"])
 def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     token = tokens[index]
     caption = format_html("<figcaption>{}</figcaption>", token.info) if token.info.strip() else ""
-    code = highlight(token.content.removesuffix("\n"), _language(token))
+    code = highlight(token.content.removesuffix("\n"), language_of(token.info))
     return format_html("<figure>{}{}</figure>", caption, code)
 
 
@@ -49,11 +49,7 @@ def render_markdown(text: str) -> SafeString:
 def first_language(text: str) -> str:
     """The language of the first fenced block that names one."""
     fences = (token for token in _parser.parse(text[:MOST_CHARS]) if token.type == "fence")
-    return next(filter(None, map(_language, fences)), "")
-
-
-def _language(fence: Token) -> str:
-    return language_of(fence.info)
+    return next(filter(None, (language_of(fence.info) for fence in fences)), "")
 
 
 def _alphanumerics(text: str) -> Counter[str]:

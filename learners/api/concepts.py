@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from learners import inputs
+from learners.actions.concepts import merge_concepts, rename_concept
+from learners.api import serializers as outputs
+from learners.models import Concept
+from projects.api.base import Resource
+
+
+class Concepts(Resource):
+    """Created on first use, and shared by the project's learners."""
+
+    queryset = Concept.objects.none()
+    serializer_class = outputs.ConceptSerializer
+    input_class = inputs.ConceptInputSerializer
+
+    def rows(self) -> QuerySet[Concept]:
+        return self.actor.project.concepts.filter(merged_into=None).defer("ease")
+
+    def partial_update(self, request: Request, **kwargs: Any) -> Response:
+        """Rename it for every learner."""
+        concept = self.get_object()
+        rename_concept(actor=self.actor, concept=concept, label=self.given().get("label", concept.label))
+        return self.answer(concept)
+
+    @action(["POST"], detail=True, input_class=inputs.MergeSerializer)
+    def merge(self, request: Request, **kwargs: Any) -> Response:
+        """Move everything about it to another concept. Its key goes on working."""
+        return self.answer(merge_concepts(actor=self.actor, concept=self.get_object(), **self.given()))

@@ -1,0 +1,64 @@
+"""What a tutor asks before it teaches: predictions and context."""
+
+from typing import Any
+
+from django.utils import timezone
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from learners import inputs
+from learners.api import serializers as outputs
+from learners.context import SECTIONS, build_learner_context, count_retrievals
+from learners.roster import learner_if_known
+from learners.tracker import predict
+from memory_site.lib.api.serializers import Query, shared
+from projects.api.base import Endpoint
+from projects.api.recall import PromptSerializer
+
+
+class PredictionQuery(Query, inputs.PredictionInput):
+    pass
+
+
+class PredictionSerializer(serializers.Serializer[Any]):
+    predicted = serializers.FloatField()
+
+
+class Predictions(Endpoint):
+    query_class = PredictionQuery
+    serializer_class = PredictionSerializer
+    open_to_learner_keys = True
+
+    def show(self, request: Request, **kwargs: Any) -> Response:
+        """The chance of a right answer. It changes nothing."""
+        query, learner = self.query, learner_if_known(self.actor, self.query["learner"])
+        at = query.get("at") or timezone.now()
+        return self.answer(
+            {"predicted": predict(self.actor.project, learner, query["concept"], query.get("item", ""), at)}
+        )
+
+
+class LearnerContextSerializer(PromptSerializer):
+    preferences = outputs.PreferencesSerializer(many=True)
+    sessions = outputs.SessionSerializer(many=True)
+    due = outputs.ConceptStateSerializer(many=True)
+    concepts = outputs.ConceptStateSerializer(many=True)
+    threads = outputs.ThreadSerializer(many=True)
+    episodes = outputs.EpisodeSerializer(many=True)
+    definitions = outputs.DefinitionSerializer(many=True)
+    milestones = outputs.MilestoneSerializer(many=True)
+
+
+class LearnerContext(Endpoint):
+    input_class = inputs.LearnerContextInputSerializer
+    serializer_class = LearnerContextSerializer
+    open_to_learner_keys = True
+
+    def build(self, request: Request, **kwargs: Any) -> Response:
+        """Text for a tutor's prompt, within a budget, with the records that are in it."""
+        given = self.given()
+        context = build_learner_context(self.actor, learner_if_known(self.actor, given.pop("learner")), **given)
+        count_retrievals(self.actor, context)
+        parts = {part: outputs.present_records(context.parts.get(part, [])) for part in SECTIONS}
+        return Response(shared(PromptSerializer).to_representation(context) | parts)

@@ -1,0 +1,42 @@
+"""The concepts that a project's learners share."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from learners.actions.concepts import merge_concepts, rename_concept
+from learners.inputs import ConceptInputSerializer, MergeSerializer
+from learners.models import ConceptState
+from learners.views.records import Browse
+from memory_site.lib.api.paging import page_of
+from memory_site.lib.api.serializers import validated
+from memory_site.lib.forms import page_query
+from projects.actor import Actor
+from projects.tallies import counts_of
+from projects.views.access import project_page
+
+
+@project_page
+def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
+    current = actor.project.concepts.filter(merged_into=None).defer("ease").prefetch_related("aliases")
+    page, cursor = page_of(current, cursor=page_query(request, Browse).get("cursor"))
+    counts = counts_of(ConceptState, [actor.project], part__in=[concept.pk for concept in page])
+    rows = [(concept, counts.get(str(concept.pk), 0)) for concept in page]
+    return render(request, "learners/concepts.html", {"rows": rows, "cursor": cursor})
+
+
+@project_page
+@require_POST
+def change(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    concept = get_object_or_404(actor.project.concepts, pk=pk)
+    if "into" in request.POST:
+        target = merge_concepts(
+            actor=actor, concept=concept, **validated(MergeSerializer, {"into": request.POST["into"]})
+        )
+        messages.success(request, f"Merged {concept.display_name} into {target.display_name}.")
+    else:
+        rename_concept(
+            actor=actor, concept=concept, **validated(ConceptInputSerializer, {"label": request.POST.get("label", "")})
+        )
+    return redirect("concepts", actor.project.slug)
