@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
 from learners.models import Episode, Learner
 from learners.models.records import EPISODE_TYPES, MONTH, faded
@@ -26,8 +27,11 @@ class Episodes(ProjectShelf):
     learner: int
     traits = {"type": "i1", "importance": "f4", "time": "f8"}
 
+    def rows(self) -> QuerySet[Episode]:
+        return Episode.objects.filter(learner=self.learner)
+
     def changes(self, since: int) -> Iterator[Entry]:
-        rows = Episode.objects.filter(learner=self.learner, version__gt=since)
+        rows = self.rows().filter(version__gt=since)
         columns = ["id", "content", "context", "vector", "vector_model", "type", "importance", "timestamp"]
         for pk, content, context, vector, model, kind, importance, moment in rows.values_list(*columns).iterator():
             traits = (EPISODE_TYPES.index(kind), importance, moment.timestamp())

@@ -4,6 +4,8 @@ import os
 import sys
 from importlib import import_module
 
+from memory_site.lib.garbage import collect_rarely
+
 CLIENT_COMMANDS = [
     "connect",
     "context",
@@ -25,6 +27,7 @@ def main() -> None:
 
         sys.exit(run(name, import_module(f"memory_site.commands.{name}"), sys.argv[2:]))
 
+    collect_rarely()
     os.environ["DJANGO_SETTINGS_MODULE"] = "memory_site.settings"
     from django.core.management import execute_from_command_line
 

@@ -7,6 +7,9 @@ import os
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from memory_site.lib.garbage import collect_rarely
+
+collect_rarely()
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memory_site.settings")
 application = get_wsgi_application()
 
@@ -16,6 +19,4 @@ keep_vectors_filled()
 if settings.LOG_REQUESTS:
     logging.getLogger("memory_site.lib.request_log").setLevel(logging.INFO)
 
-# With the defaults, a batch of 1,000 rows has the collector rescan all of Django several times.
-gc.freeze()
-gc.set_threshold(50_000, 1, 1)  # rare collections must reach the old objects sooner, or garbage piles up
+gc.freeze()  # what is loaded stays, so collections can skip it

@@ -52,7 +52,10 @@ def build_context(
     budget = Budget.of(max_tokens, max_chars, default_tokens=DEFAULT_TOKENS)
     longest = int(max(80, min(MESSAGE_CHARS, budget.tokens, budget.chars / 3)))
     served = Memory.objects.served(project).defer("vector")
-    pinned = [_memory(project, note, {"pinned": 1}) for note in served.filter(pinned=True).order_by("id")[:MOST_NOTES]]
+    pinned = [
+        _memory(project, note, {"pinned": 1})
+        for note in served.filter(kind=Kind.NOTE, pinned=True).order_by("id")[:MOST_NOTES]
+    ]
     if question:
         hits = search_memory(project, question, KINDS, MOST_RELEVANT)
         relevant = [_memory(project, hit.row, hit.why) for hit in hits if not hit.row.pinned]

@@ -4,11 +4,11 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Self
 
 from django.db.models import Count, Max, Q
+from django.utils.functional import cached_property
 
 from memory_site.lib.api.paging import page_of_names
 from memory_site.lib.errors import Invalid, NotFound
@@ -22,9 +22,8 @@ class Workflow:
 
     @classmethod
     def load(cls, project: Project, name: str) -> Self:
-        nodes = list(
-            project.workflow_nodes.filter(workflow=name).defer("code", "result", "result_bytes").order_by("id")
-        )
+        stored = project.workflow_nodes.filter(workflow=name).defer("code", "result", "result_bytes")
+        nodes = sorted(stored, key=lambda node: node.pk)  # asked to sort, SQLite reads every workflow
         if not nodes:
             raise NotFound(f"There is no workflow {name!r}.")
         return cls(name, nodes)

@@ -18,7 +18,7 @@ from reviews.actions.decide import decide
 from reviews.actions.erase import erase_chunks
 from reviews.actions.submit import DETAILS
 from reviews.forms import bulk_decision
-from reviews.models import Chunk, Decision, Event, EventDetail, Revision, Run, Submission
+from reviews.models import Chunk, Decision, Event, EventDetail, Feedback, Revision, Run, Submission
 from reviews.models.decisions import CHOICES
 
 
@@ -152,3 +152,9 @@ class EventDetailAdmin(ReadOnlyAdmin):
     project_path = "chunk__project"
     list_display = ["event", "chunk"]
     search_fields = ["text"]
+
+
+@admin.register(Feedback)
+class FeedbackAdmin(ReadOnlyAdmin):
+    list_display = ["seq", "submitter", "project"]
+    search_fields = ["submitter"]

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from memory_site.lib import limits
+from memory_site.lib.api.paging import fetched_if_few
 from memory_site.lib.api.serializers import Choice, Query, Text, Time
 from memory_site.lib.text import fold
 from reviews.models import Chunk, Event, Status, Uncertainty
@@ -28,7 +29,8 @@ def filter_chunks(chunks: QuerySet[Chunk], q: str = "", **exact: Any) -> QuerySe
     for word in q.split()[:MOST_WORDS]:
         names = Q(label__icontains=word) | Q(key__icontains=word) | Q(file_path__icontains=word)
         chunks = chunks.filter(names | Q(latest__folded__contains=fold(word)))
-    return chunks.filter(**exact)
+    chunks = chunks.filter(**exact)
+    return fetched_if_few(chunks) if q or exact.keys() & {"file_path", "agent"} else chunks
 
 
 class EventFilter(Query):
@@ -39,8 +41,11 @@ class EventFilter(Query):
 
 
 def filter_events(events: QuerySet[Event], action: str = "", actor: str = "", **times: Any) -> QuerySet[Event]:
-    if action:
-        events = events.filter(action=action) if "." in action else events.filter(action__startswith=f"{action}.")
+    if "." in action:
+        events = events.filter(action=action)
+    elif action:
+        after = action[:-1] + chr(min(ord(action[-1]) + 1, ord("z")))  # unlike a prefix, a range uses the index
+        events = events.filter(action__range=(action, after), action__startswith=f"{action}.")
     if actor:
         events = events.filter(actor__in=[f"{kind}:{actor}" for kind in ("user", "agent", "system")])
     return events.filter(**times)

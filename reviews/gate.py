@@ -44,7 +44,7 @@ class ReviewGate:
             Chunk.objects.filter(pk__in=free).update(asked=F("asked") + 1)
 
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int:
-        return erase(actor, Chunk.objects.filter(project=actor.project, memory__in=memories))
+        return erase(actor, Chunk.objects.filter(memory__in=memories.filter(project=actor.project)))
 
     def record(self, actor: Actor, action: str, /, **data: Any) -> None:
         log = Log(actor)

@@ -8,14 +8,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from memory_site.lib.errors import NotFound
 from projects.actor import Actor
 from reviews.models import Chunk, Event, Revision, Run, Status, Submission
-from reviews.models.decisions import ACTION
-
-FEW_SUBMISSIONS = 2_000
 
 
 def visible_chunks(actor: Actor) -> QuerySet[Chunk]:
@@ -47,15 +44,8 @@ def visible_events(actor: Actor) -> QuerySet[Event]:
 
 
 def feedback(actor: Actor) -> QuerySet[Event]:
-    sent = Submission.objects.filter(submitter=actor.identity)
-    events = Event.objects.filter(project=actor.project)
-    if sent[FEW_SUBMISSIONS:].exists():
-        events = events.filter(Exists(sent.filter(chunk__project=actor.project, chunk__uid=OuterRef("subject"))))
-    else:  # quicker to start from those than to read past everyone else's decisions
-        subjects = Chunk.objects.filter(pk__in=sent.values("chunk")).values("uid")
-        events = Event.objects.filter(pk__in=events.filter(subject__in=subjects))
-    actions = [*ACTION.values(), "chunk.commented", "chunk.undone"]
-    return events.filter(action__in=actions).exclude(actor=actor.identity).select_related("detail")
+    events = Event.objects.filter(feedback__project=actor.project, feedback__submitter=actor.identity)
+    return events.annotate(feedback_seq=F("feedback__seq")).select_related("detail")
 
 
 class Sight:

@@ -41,7 +41,7 @@ def merge_concepts(*, actor: Actor, concept: Concept, into: str) -> Concept:
         source.aliases.update(merged_into=target)
         Concept.objects.filter(pk=source.pk).update(merged_into=target, ease={})
         retrace_states(project, target.states.filter(learner__in=learners))
-        project.discard_indexes()
+        project.note_deletion()
         gate().record(actor, "learner.concepts_merged")
     return target
 

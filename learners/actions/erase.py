@@ -32,5 +32,5 @@ def _erase(actor: Actor, learners: QuerySet[Learner]) -> None:
     project.keys.filter(learner__in=learners.values("key")).delete()
     learners.delete()
     project.concepts.filter(states=None, merged_into=None).delete()  # what only they studied
-    project.discard_indexes()
+    project.note_deletion()
     project.forget_copies()

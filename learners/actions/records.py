@@ -78,7 +78,7 @@ def delete_record(*, actor: Actor, kind: RecordKind, pk: int) -> None:
             raise NotFound()
         if kind.model is ConceptState:
             erase_rows(actor, Attempt.objects.filter(learner=row.learner, concept=row.concept))
-            actor.project.discard_indexes()
+            actor.project.note_deletion()
         erase_rows(actor, rows)
         if kind.model is Attempt:
             _retrace(actor, row)
@@ -129,4 +129,4 @@ def _note_last_session(learner: Learner) -> None:
 
 def _retrace(actor: Actor, attempt: Attempt) -> None:
     retrace_states(actor.project, ConceptState.objects.filter(learner=attempt.learner_id, concept=attempt.concept_id))
-    actor.project.discard_indexes()  # which also tells a rebuild in progress to start again
+    actor.project.note_deletion()  # which tells a rebuild in progress to start again

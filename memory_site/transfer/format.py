@@ -43,6 +43,7 @@ TABLES = {
     "reviews.run": "revision__chunk__project",
     "reviews.event": "project",
     "reviews.eventdetail": "chunk__project",
+    "reviews.feedback": "project",
     **{
         f"learners.{name}": "project"
         for name in [

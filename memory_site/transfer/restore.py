@@ -29,6 +29,7 @@ _NEVER_REFERRED_TO = {
     "projects.message",
     "projects.importedrow",
     "reviews.decision",
+    "reviews.feedback",
     "reviews.submission",
     "learners.attempt",
 }

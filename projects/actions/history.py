@@ -51,7 +51,8 @@ def _open_conversations(actor: Actor, names: list[tuple[str, str]]) -> dict[tupl
         conversation = pick_conversation(namesakes[name], learner)
         if conversation is None and (unowned := next((each for each in namesakes[name] if not each.learner), None)):
             conversation, unowned.learner = unowned, learner  # it turns out to be a learner's
-            actor.project.discard_indexes()
+            Message.objects.filter(conversation=unowned.pk or 0).update(version=actor.project.version)
+            actor.project.note_deletion()
         if conversation is None:
             namesakes[name].append(conversation := Conversation(project=actor.project, name=name, learner=learner))
         found[name, learner] = conversation
@@ -95,6 +96,6 @@ def erase_rows(actor: Actor, rows: QuerySet[Any]) -> int:
     if count:
         gate().record(actor, "history.deleted", kind=str(rows.model._meta.verbose_name_plural), count=count)
         if issubclass(rows.model, Searchable | Conversation):
-            actor.project.discard_indexes()
+            actor.project.note_deletion()
         actor.project.forget_copies()
     return count

@@ -40,7 +40,7 @@ def erase_memories(*, actor: Actor, ids: Sequence[int]) -> None:
     """Delete every revision's text for good. The log keeps only digests."""
     actor.must_own()
     with actor.project.writing():
-        gate().erase(actor, Memory.objects.filter(project=actor.project, pk__in=ids))
+        gate().erase(actor, Memory.objects.filter(pk__in=ids))
 
 
 def proposed_content(actor: Actor, values: dict[str, Any], memory: Memory) -> Content:

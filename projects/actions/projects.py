@@ -10,7 +10,7 @@ from memory_site.lib.errors import Conflict, Invalid
 from projects.actor import Actor
 from projects.gate import gate
 from projects.inputs import NewProjectSerializer, SettingsSerializer
-from projects.models import Member, Project, Role
+from projects.models import Kind, Member, Memory, MemoryStatus, Project, Role
 from projects.reading import shareable_projects
 
 
@@ -45,7 +45,9 @@ def change_settings(*, actor: Actor, **settings: Any) -> Project:
             project.save(update_fields=changed)
             gate().record(actor, "project.changed", **changed)
         if "review_policy" in changed:
-            project.discard_indexes()
+            # Pending memory moves between the served index and the held-back one.
+            pending = Memory.objects.filter(project=project, kind__in=Kind.values, status=MemoryStatus.PENDING)
+            pending.update(version=project.version)
     return project
 
 

@@ -1,9 +1,9 @@
 """The admin's lists count only a little past the page that they show."""
 
-from functools import cached_property
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.utils.functional import cached_property
 
 COUNTED_AHEAD = 2_000
 

@@ -12,7 +12,7 @@ from rest_framework.routers import SimpleRouter
 from rest_framework.viewsets import GenericViewSet
 
 from memory_site.lib import limits
-from memory_site.lib.api.paging import ListQuery
+from memory_site.lib.api.paging import ListQuery, fetched_if_few
 from memory_site.lib.api.serializers import Input, Query, shared
 from memory_site.lib.errors import Forbidden, Invalid, NotFound, TooLarge
 from memory_site.lib.redaction import credentials_in
@@ -98,6 +98,7 @@ class Listing(Endpoint):
 
     query_class: type[Query] = ListQuery
     cursor_field: ClassVar[str] = "id"
+    selective_filters: tuple[str, ...] = ()  # those with an index, which pass few rows
 
     def rows(self) -> QuerySet[Any]:
         """Every row that the actor may see."""
@@ -111,7 +112,8 @@ class Listing(Endpoint):
 
     def list(self, request: Request, **kwargs: Any) -> Response:
         filters = {name: value for name, value in self.query.items() if name not in ListQuery._declared_fields}
-        return self.page(self.narrow(self.rows(), **filters))
+        rows = self.narrow(self.rows(), **filters)
+        return self.page(fetched_if_few(rows) if filters.keys() & self.selective_filters else rows)
 
     def page(self, rows: QuerySet[Any]) -> Response:
         return self.get_paginated_response(self.present(self.paginate_queryset(rows) or []))

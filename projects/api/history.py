@@ -81,6 +81,7 @@ class Messages(Deletable, Collection):
     serializer_class = MessageSerializer
     input_class = MessageInputSerializer
     query_class = MessageQuery
+    selective_filters = ("conversation", "conversation__learner")
 
     def rows(self) -> QuerySet[Message]:
         return visible_messages(self.actor).select_related("conversation").defer("vector")
@@ -89,6 +90,9 @@ class Messages(Deletable, Collection):
         if "conversation" in filters:
             learner = filters.get("conversation__learner", "")
             filters["conversation"] = conversation_named(self.actor, filters["conversation"], learner) or 0
+        if "conversation__learner" in filters:  # without the project, the database starts from the conversations
+            theirs = visible_conversations(self.actor).filter(learner=filters["conversation__learner"])
+            rows = Message.objects.filter(conversation__in=theirs).select_related("conversation").defer("vector")
         return rows.filter(**filters)
 
     def page(self, rows: QuerySet[Any]) -> Response:

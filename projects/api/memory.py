@@ -29,7 +29,8 @@ from projects.models import Category, Kind, Memory
 from projects.models.memory import STATES, MemoryQuerySet
 from projects.reading import linked_ids, shared_memories, visible_memories
 from projects.search.fixes import count_fixes_awaiting_review, match_fix
-from projects.search.similar import repeated_by
+from projects.search.query import Hit
+from projects.search.similar import Repeats
 
 MOST_COMPARED = 100  # a larger batch is a load rather than an agent's thought, and gets no `similar`
 
@@ -68,16 +69,18 @@ class Memories(Collection):
             row.supersedes_id, row.superseded_by_id = ids.get(row.supersedes), ids.get(row.superseded_by)
         return super().present(rows)
 
-    def report(self, outcomes: Sequence[Outcome]) -> list[Any]:
+    def repeats(self, count: int) -> Repeats | None:
+        return Repeats(self.actor.project) if self.actor.is_agent and count <= MOST_COMPARED else None
+
+    def report(self, outcomes: Sequence[Outcome], repeats: Repeats | None) -> list[Any]:
         answers = self.present([outcome.memory for outcome in outcomes])
         for answer, outcome in zip(answers, outcomes, strict=True):
             answer["reason"] = outcome.reason or answer["reason"]
-            if self.actor.is_agent and len(outcomes) <= MOST_COMPARED:
-                answer["similar"] = self.similar(outcome.memory)
+            if repeats:
+                answer["similar"] = self.similar(repeats.of(outcome.memory))
         return answers
 
-    def similar(self, memory: Memory) -> list[dict[str, Any]]:
-        hits = repeated_by(self.actor.project, memory)
+    def similar(self, hits: list[Hit]) -> list[dict[str, Any]]:
         if not hits:
             return []
         readable = visible_memories(self.actor) | shared_memories(self.actor)
@@ -90,13 +93,15 @@ class Memories(Collection):
         ]
 
     def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+        repeats = self.repeats(len(items))
         outcomes = add_memories(actor=self.actor, kind=self.kind, items=items)
-        return self.report(outcomes), any(outcome.created for outcome in outcomes)
+        return self.report(outcomes, repeats), any(outcome.created for outcome in outcomes)
 
     def partial_update(self, request: Request, **kwargs: Any) -> Response:
         """Change it. An agent's change waits for review while the approved text is still served."""
+        repeats = self.repeats(1)
         outcome = change_memory(actor=self.actor, memory=self.get_object(), changes=self.given())
-        return Response(self.with_redactions(self.report([outcome])[0], request.data))
+        return Response(self.with_redactions(self.report([outcome], repeats)[0], request.data))
 
     def destroy(self, request: Request, **kwargs: Any) -> Response:
         """Erase every revision's text for good. Owners only."""

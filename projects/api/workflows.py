@@ -41,6 +41,7 @@ class Nodes(Deletable, Collection):
     serializer_class = NodeSerializer
     input_class = NodeInputSerializer
     query_class = NodeQuery
+    selective_filters = ("workflow",)
 
     def rows(self) -> QuerySet[WorkflowNode]:
         return self.actor.project.workflow_nodes.all()

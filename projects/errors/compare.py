@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from keyword import iskeyword
+
+from django.utils.functional import cached_property
 
 from memory_site.lib.digests import sha256
 from projects.errors.extract import Failure, extract

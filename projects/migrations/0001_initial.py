@@ -173,7 +173,9 @@ class Migration(migrations.Migration):
                         fields=["project", "supersedes"],
                         name="memory_replacing",
                     ),
-                    models.Index(condition=models.Q(("pinned", True)), fields=["project", "id"], name="memory_pinned"),
+                    models.Index(
+                        condition=models.Q(("pinned", True)), fields=["project", "kind", "id"], name="memory_pinned"
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(fields=("project", "uid"), name="memory_uid"),

@@ -120,7 +120,7 @@ class Memory(Searchable):
             models.Index(
                 fields=["project", "supersedes"], condition=Q(supersedes__isnull=False), name="memory_replacing"
             ),
-            models.Index(fields=["project", "id"], condition=Q(pinned=True), name="memory_pinned"),
+            models.Index(fields=["project", "kind", "id"], condition=Q(pinned=True), name="memory_pinned"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["project", "uid"], name="memory_uid"),

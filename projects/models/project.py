@@ -41,7 +41,7 @@ class Project(models.Model):
     event_count = models.BigIntegerField(default=0, editable=False)
     event_hash = models.CharField(max_length=64, editable=False)
 
-    # Search indexes catch up to `version`, and start afresh when `epoch` rises.
+    # Search indexes catch up to `version`, and look for deleted rows when `epoch` rises.
     version = models.BigIntegerField(default=0, editable=False)
     epoch = models.BigIntegerField(default=0, editable=False)
 
@@ -85,7 +85,7 @@ class Project(models.Model):
         self.receipts.exclude(answer=None).update(answer=None)
         purge_deleted_pages()
 
-    def discard_indexes(self) -> None:
-        """Make every worker rebuild from the database. Call it while writing."""
+    def note_deletion(self) -> None:
+        """Make every search index look for rows that have gone. Call it while writing."""
         self.epoch += 1
         self.save(update_fields=["epoch"])

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
 from memory_site.lib.rows import among, select
 from memory_site.lib.search.cache import opened
@@ -47,10 +48,12 @@ class Messages(ProjectShelf):
     learner: str = ""
     traits = {"conversation": "i8", "time": "f8", "speaker": "u4", "length": "f4", "signs": "u1"}
 
+    def rows(self) -> QuerySet[Message]:
+        return Message.objects.filter(conversation__in=self.project.conversations.filter(learner=self.learner))
+
     def changes(self, since: int) -> Iterator[Entry]:
-        rows = Message.objects.filter(conversation__in=self.project.conversations.filter(learner=self.learner))
-        if since >= 0:
-            rows = Message.objects.filter(project=self.project, version__gt=since, conversation__learner=self.learner)
+        changed = Message.objects.filter(project=self.project, version__gt=since, conversation__learner=self.learner)
+        rows = self.rows() if since < 0 else changed
         columns = ["id", "conversation", "created_at", "speaker", "content", "vector", "vector_model"]
         for pk, conversation, created_at, speaker, content, vector, model in rows.values_list(*columns).iterator():
             traits = (conversation, created_at.timestamp(), _name_code(speaker), len(content), _signs(content))

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from django.conf import settings
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from memory_site.lib.search.corpus import Corpus, Entry
@@ -41,6 +42,12 @@ class ProjectShelf:
     def epoch(self) -> int:
         return self.project.epoch
 
+    def rows(self) -> QuerySet[Any]:
+        raise NotImplementedError
+
+    def ids(self) -> Iterator[int]:
+        return self.rows().values_list("id", flat=True).iterator()
+
 
 class Served(ProjectShelf):
     traits = {"kind": "i1", "status": "i1", "expires": "f8", "record": "f4"}
@@ -50,11 +57,12 @@ class Served(ProjectShelf):
     def statuses(self) -> list[str]:
         return served_statuses(self.project)
 
+    def rows(self) -> QuerySet[Memory]:
+        return Memory.objects.filter(project=self.project, kind__in=self.kinds, status__in=self.statuses)
+
     def changes(self, since: int) -> Iterator[Entry]:
         statuses = self.statuses
-        rows = Memory.objects.filter(project=self.project, version__gt=since)
-        if since < 0:
-            rows = rows.filter(kind__in=self.kinds, status__in=statuses)
+        rows = self.rows() if since < 0 else Memory.objects.filter(project=self.project, version__gt=since)
         columns = ["id", "kind", "status", "expires_at", "worked", "failed", "vector", "vector_model", *_TEXT_COLUMNS]
         for row in rows.values(*columns).iterator():
             if row["status"] in statuses and row["kind"] in self.kinds:

@@ -1,6 +1,7 @@
 """Memories that say nearly the same thing. They are shown, never merged."""
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
@@ -22,12 +23,27 @@ def similar_approved(project: Project, memory: Memory) -> list[Hit]:
     return [hit for hit in served(_closest(shelves, memory, RELATED), project) if hit.row.reviewed]
 
 
-def repeated_by(project: Project, memory: Memory) -> list[Hit]:
-    """What is already approved, waiting or turned down."""
-    shelves = [(Served(source), statuses) for source, statuses in sources(project)]
-    held = [status for status in MemoryStatus.values if status != MemoryStatus.SUPERSEDED]
-    hits = _closest([*shelves, (HeldBack(project), held)], memory, REPEATS)
-    return reread(hits, Memory, lambda other: other.project_id == project.pk or other.is_served_in(project))
+class Repeats:
+    """Finds what a proposal repeats, among what is already approved, waiting or turned down.
+
+    Make it before writing. An index that caught up inside the write would hold the lock meanwhile,
+    and would miss the next write if this one were rolled back.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self.project = project = copy(project)
+        held = [status for status in MemoryStatus.values if status != MemoryStatus.SUPERSEDED]
+        self.shelves = [
+            *((Served(source), statuses) for source, statuses in sources(project)),
+            (HeldBack(project), held),
+        ]
+        for shelf, _ in self.shelves:
+            with opened(shelf):
+                pass
+
+    def of(self, memory: Memory) -> list[Hit]:
+        project, hits = self.project, _closest(self.shelves, memory, REPEATS)
+        return reread(hits, Memory, lambda other: other.project_id == project.pk or other.is_served_in(project))
 
 
 def _closest(shelves: Sequence[tuple[Served, Sequence[str]]], memory: Memory, floor: float) -> list[Hit]:

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from memory_site.lib import limits
-from memory_site.lib.api.paging import page_of
+from memory_site.lib.api.paging import fetched_if_few, page_of
 from memory_site.lib.api.serializers import Choice, Count, Id, Query, Text, validated
 from memory_site.lib.errors import NotFound
 from memory_site.lib.forms import page_query, refusals_shown_on
@@ -54,7 +54,9 @@ def browse(request: HttpRequest, actor: Actor) -> HttpResponse:
         }
     else:
         rows = visible_memories(actor).in_state(query["status"]).filter(kind__in=kinds)
-        context["memories"], context["cursor"] = page_of(rows, cursor=query.get("cursor"), order="newest")
+        context["memories"], context["cursor"] = page_of(
+            fetched_if_few(rows), cursor=query.get("cursor"), order="newest"
+        )
     return render(request, "memory/list.html", context)
 
 

@@ -29,7 +29,7 @@ def erase(actor: Actor, chunks: QuerySet[Chunk]) -> int:
         Chunk.objects.filter(pk__in=[chunk.pk for chunk in batch]).delete()
         if memories := [chunk.memory_id for chunk in batch if chunk.memory_id]:
             Memory.objects.filter(pk__in=memories).delete()
-            actor.project.discard_indexes()
+            actor.project.note_deletion()
         count += len(batch)
     actor.project.forget_copies()
     return count

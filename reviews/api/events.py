@@ -32,6 +32,7 @@ class Events(Listing):
     serializer_class = EventSerializer
     query_class = EventQuery
     cursor_field = "seq"
+    selective_filters: tuple[str, ...] = ("action", "actor", "created_at__gte", "created_at__lt")
 
     def rows(self) -> QuerySet[Event]:
         return visible_events(self.actor)
@@ -80,6 +81,9 @@ class Comments(ChunkEvents):
 
 class Feedback(Events):
     """People's decisions and comments on the chunks that you submitted."""
+
+    cursor_field = "feedback_seq"
+    selective_filters = ()
 
     def rows(self) -> QuerySet[Event]:
         return feedback(self.actor)

@@ -1,5 +1,6 @@
 """Appends to a project's audit chain."""
 
+from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
@@ -8,7 +9,8 @@ from django.utils import timezone
 from memory_site.lib.digests import canonical, canonical_time, new_salt, sha256
 from memory_site.lib.rows import save_all
 from projects.actor import Actor
-from reviews.models import Chunk, Event, EventDetail, Revision
+from reviews.models import Chunk, Event, EventDetail, Feedback, Revision, Submission
+from reviews.models.feedback import FEEDBACK_ACTIONS
 
 
 class Log:
@@ -19,6 +21,7 @@ class Log:
         self.now: datetime = timezone.now()
         self._events: list[Event] = []
         self._details: list[EventDetail] = []
+        self._to_tell: list[tuple[Event, Chunk]] = []
 
     def append(
         self,
@@ -52,6 +55,8 @@ class Log:
             event.subject = chunk.uid
             facts |= {"subject": str(chunk.uid), "kind": str(chunk.kind), "state": chunk.state}
             facts |= {"revision": revision.number, "digest": revision.digest}
+            if action in FEEDBACK_ACTIONS:
+                self._to_tell.append((event, chunk))
             if detail is not None:
                 row = EventDetail(event=event, chunk=chunk, salt=new_salt(), text=canonical(detail))
                 facts["detail"] = sha256(row.salt + row.text)
@@ -65,4 +70,20 @@ class Log:
         if self._events:
             save_all(self._events)
             save_all(self._details)
+            save_all(self._feedback())
             self.actor.project.save(update_fields=["event_count", "event_hash"])
+
+    def _feedback(self) -> list[Feedback]:
+        if not self._to_tell:
+            return []
+        sent, submitters = (
+            Submission.objects.filter(chunk__in={chunk.pk for _, chunk in self._to_tell}),
+            defaultdict(set),
+        )
+        for pk, submitter in sent.values_list("chunk", "submitter"):
+            submitters[pk].add(submitter)
+        return [
+            Feedback(project_id=event.project_id, submitter=submitter, seq=event.seq, event=event, chunk=chunk)
+            for event, chunk in self._to_tell
+            for submitter in sorted(submitters[chunk.pk] - {event.actor})
+        ]

@@ -39,6 +39,7 @@ class Migration(migrations.Migration):
                     models.Index(fields=["project", "subject", "seq"], name="event_by_subject"),
                     models.Index(fields=["project", "action", "seq"], name="event_by_action"),
                     models.Index(fields=["project", "actor", "seq"], name="event_by_actor"),
+                    models.Index(fields=["project", "created_at"], name="event_by_time"),
                 ],
                 "constraints": [models.UniqueConstraint(fields=("project", "seq"), name="event_seq")],
             },
@@ -129,11 +130,20 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["project", "status", "id"], name="chunk_queue"),
-                    models.Index(fields=["project", "status", "-asked", "id"], name="chunk_by_demand"),
-                    models.Index(fields=["project", "status", "-risk", "id"], name="chunk_by_risk"),
+                    models.Index(
+                        condition=models.Q(("status", "pending")),
+                        fields=["project", "status", "-asked", "id"],
+                        name="chunk_by_demand",
+                    ),
+                    models.Index(
+                        condition=models.Q(("status", "pending")),
+                        fields=["project", "status", "-risk", "id"],
+                        name="chunk_by_risk",
+                    ),
                     models.Index(fields=["project", "endorsers"], name="chunk_by_endorsers"),
                     models.Index(fields=["project", "id"], name="chunk_in_order"),
-                    models.Index(fields=["project", "agent", "id"], name="chunk_by_agent"),
+                    models.Index(fields=["project", "agent", "status", "id"], name="chunk_by_agent"),
+                    models.Index(fields=["project", "kind", "status", "id"], name="chunk_by_kind"),
                     models.Index(fields=["project", "file_path", "key"], name="chunk_by_file"),
                     models.Index(
                         condition=models.Q(("has_absolute_path", True)),
@@ -206,6 +216,42 @@ class Migration(migrations.Migration):
                     models.Index(fields=["digest"], name="revision_digest"),
                 ],
                 "constraints": [models.UniqueConstraint(fields=("chunk", "number"), name="revision_number")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Feedback",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("submitter", models.CharField(max_length=200)),
+                ("seq", models.BigIntegerField()),
+                (
+                    "chunk",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.chunk"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="reviews.event",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "feedback",
+                "constraints": [models.UniqueConstraint(fields=("project", "submitter", "seq"), name="feedback_once")],
             },
         ),
         migrations.CreateModel(
@@ -299,7 +345,6 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["submitter", "chunk"], name="submission_by_submitter")],
                 "constraints": [
                     models.UniqueConstraint(fields=("chunk", "submitter", "number"), name="submission_once")
                 ],

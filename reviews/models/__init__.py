@@ -1,6 +1,7 @@
 from reviews.models.chunks import OUTPUT, Chunk, ReviewMode, RuntimeMode, Status, Uncertainty
 from reviews.models.decisions import Decision, Verdict
 from reviews.models.events import Event, EventDetail
+from reviews.models.feedback import Feedback
 from reviews.models.revisions import Revision, Run, Submission
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "Decision",
     "Event",
     "EventDetail",
+    "Feedback",
     "ReviewMode",
     "Revision",
     "Run",

@@ -26,6 +26,9 @@ class Status(models.TextChoices):
     DRAFT = "draft"
 
 
+_PENDING = Q(status="pending")
+
+
 class Uncertainty(models.TextChoices):
     LOW = "low"
     MEDIUM = "medium"
@@ -86,11 +89,12 @@ class Chunk(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["project", "status", "id"], name="chunk_queue"),
-            models.Index(fields=["project", "status", "-asked", "id"], name="chunk_by_demand"),
-            models.Index(fields=["project", "status", "-risk", "id"], name="chunk_by_risk"),
+            models.Index(fields=["project", "status", "-asked", "id"], condition=_PENDING, name="chunk_by_demand"),
+            models.Index(fields=["project", "status", "-risk", "id"], condition=_PENDING, name="chunk_by_risk"),
             models.Index(fields=["project", "endorsers"], name="chunk_by_endorsers"),
             models.Index(fields=["project", "id"], name="chunk_in_order"),
-            models.Index(fields=["project", "agent", "id"], name="chunk_by_agent"),
+            models.Index(fields=["project", "agent", "status", "id"], name="chunk_by_agent"),
+            models.Index(fields=["project", "kind", "status", "id"], name="chunk_by_kind"),
             models.Index(fields=["project", "file_path", "key"], name="chunk_by_file"),
             models.Index(fields=["project", "file_path"], condition=Q(has_absolute_path=True), name="chunk_elsewhere"),
             models.Index(fields=["project", "reviewed_at"], condition=Q(waited__isnull=False), name="chunk_decided"),

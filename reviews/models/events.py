@@ -1,8 +1,8 @@
 import json
-from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.utils.functional import cached_property
 
 from projects.models import Project
 
@@ -25,6 +25,7 @@ class Event(models.Model):
             models.Index(fields=["project", "subject", "seq"], name="event_by_subject"),
             models.Index(fields=["project", "action", "seq"], name="event_by_action"),
             models.Index(fields=["project", "actor", "seq"], name="event_by_actor"),
+            models.Index(fields=["project", "created_at"], name="event_by_time"),
         ]
         constraints = [models.UniqueConstraint(fields=["project", "seq"], name="event_seq")]
 

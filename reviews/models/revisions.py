@@ -1,9 +1,9 @@
 import json
 import uuid
-from functools import cached_property
 
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from projects.models.content import Content
 from reviews.models.chunks import Chunk
@@ -64,7 +64,6 @@ class Submission(models.Model):
     number = models.IntegerField()
 
     class Meta:
-        indexes = [models.Index(fields=["submitter", "chunk"], name="submission_by_submitter")]
         constraints = [models.UniqueConstraint(fields=["chunk", "submitter", "number"], name="submission_once")]
 
     def __str__(self) -> str:

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from memory_site.lib.api.paging import page_of
+from memory_site.lib.api.paging import fetched_if_few, page_of
 from memory_site.lib.api.serializers import Id
 from memory_site.lib.forms import page_query
 from projects.actor import Actor
@@ -30,7 +30,8 @@ def described(actor: Actor, events: list[Event]) -> list[tuple[Event, str, Chunk
 def log(request: HttpRequest, actor: Actor) -> HttpResponse:
     filters = page_query(request, LogQuery)
     start = filters.pop("cursor", None)
-    events, cursor = page_of(filter_events(visible_events(actor), **filters), cursor=start, order="newest", by="seq")
+    matching = filter_events(visible_events(actor), **filters)
+    events, cursor = page_of(fetched_if_few(matching) if filters else matching, cursor=start, order="newest", by="seq")
     context = {
         "rows": described(actor, events),
         "cursor": cursor,

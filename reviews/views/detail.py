@@ -2,8 +2,9 @@
 
 import json
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
+
+from django.utils.functional import cached_property
 
 from memory_site.lib.answers import Answer, answer_in
 from memory_site.lib.render.diff import Block, diff

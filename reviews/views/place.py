@@ -1,7 +1,6 @@
 """A reviewer's place in a queue: its projects, filters and visible rows. All of it lives in the URL."""
 
 from datetime import timedelta
-from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,6 +8,7 @@ from django.db.models import Count as Total
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from memory_site.lib.api.serializers import Choice, Count, Id
 from memory_site.lib.forms import page_query

@@ -51,10 +51,10 @@ def time_routes(site, kind):
     for name, who, method, path, body in found["calls"]:
         clients[who].prefix, times = "", []
         body, query = (None, body or {}) if method == "GET" else (urlencode(body) if who == "browser" else body, {})
-        while len(times) < 3 and sum(times) < 3:
+        while len(times) < 3 and sum(times) < 20:
             took, (status, _) = timed(clients[who].request, method, path, body, **query)
             assert status < 500, name
-            if times and status >= 400:
+            if times and status >= 400:  # the first try removed it
                 break
             times.append(took)
         yield name, min(times) * 1000

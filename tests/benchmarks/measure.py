@@ -75,7 +75,7 @@ for slug in {slugs!r}:
         """A connection that is signed in as the projects' owner, who is also a superuser."""
         script = """
 from django.test import Client
-User.objects.update(is_staff=True, is_superuser=True)
+User.objects.filter(username="owner").update(is_staff=True, is_superuser=True)
 (client := Client()).force_login(User.objects.get(username="owner"), "django.contrib.auth.backends.ModelBackend")
 print(client.cookies.output(attrs=[], header="").strip())
 """

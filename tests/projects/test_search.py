@@ -1,4 +1,5 @@
 import pytest
+from django.db import transaction
 
 from memory_site.lib.search import cache
 from projects.actions.projects import create_project
@@ -88,3 +89,21 @@ def test_indexes_are_evicted_and_rebuilt_within_the_memory_bound(project, settin
         person.note(f"In {person.project}.")
     assert [person.found("p0 p1 p2 p3 p4") for person in people * 2] == [[f"In p{number}."] for number in range(5)] * 2
     assert len(cache._loaded) <= 5
+
+
+def test_a_proposal_that_is_rolled_back_does_not_hide_the_next_write(agent, owner):
+    with transaction.atomic():
+        agent.note("Lost to a full disk.")
+        transaction.set_rollback(True)
+    owner.note("Deploy on Tuesdays.")
+    assert agent.found("deploy") == ["Deploy on Tuesdays."]
+
+
+def test_erasing_a_note_leaves_the_rest_of_the_index_in_place(owner, django_assert_max_num_queries):
+    notes = owner.post("notes/", [{"text": f"Rotate certificate {name}."} for name in ["alpha", "beta", "gamma"]])
+    assert len(owner.found("certificate")) == 3
+    owner.delete(f"notes/{notes[0]['id']}/")
+    with django_assert_max_num_queries(10) as asked:
+        assert len(owner.found("certificate alpha", limit=2)) == 2
+    reads = [query["sql"] for query in asked if '"vector" AS' in query["sql"]]
+    assert reads and all('"version" >' in sql for sql in reads)

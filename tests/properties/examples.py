@@ -4,6 +4,8 @@ from django.db import transaction
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
+from memory_site.lib.search import cache
+
 TEXT = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=40)
 
 
@@ -17,10 +19,9 @@ def made_of(*pieces):
 
 
 @contextmanager
-def undone(project):
+def undone():
     """Each example starts from the same rows, and from indexes that no earlier one has filled."""
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
-    with project.writing():
-        project.discard_indexes()
+    cache._loaded.clear()

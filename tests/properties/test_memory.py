@@ -11,7 +11,7 @@ WORDS = TEXT.filter(str.strip)
 @seeded(30)
 @given(st.lists(WORDS, min_size=1, max_size=8), st.integers(1, 600))
 def test_context_never_exceeds_its_budget(project, owner, texts, budget):
-    with undone(project):
+    with undone():
         owner.post("notes/", [{"text": text, "pinned": True} for text in texts])
         assert len(owner.context(max_chars=budget)) <= budget
 
@@ -20,7 +20,7 @@ def test_context_never_exceeds_its_budget(project, owner, texts, budget):
 @given(st.sets(st.tuples(st.integers(0, 6), st.integers(0, 6))), st.permutations(range(7)), st.permutations("abcdefg"))
 def test_resume_puts_each_node_after_what_it_needs(project, agent, edges, order, names):
     needs = {names[node]: [names[low] for low, high in edges if low < high == node] for node in order}
-    with undone(project):
+    with undone():
         agent.post("workflow-nodes/", [{"workflow": "w", "node": name, "dependencies": needs[name]} for name in needs])
         resumed = agent.get("workflows/resume/", workflow="w")["nodes"]
     assert sorted(resumed) == sorted(names)
@@ -30,7 +30,7 @@ def test_resume_puts_each_node_after_what_it_needs(project, agent, edges, order,
 @seeded(10)
 @given(st.lists(WORDS, min_size=1, max_size=4))
 def test_an_export_restores_to_the_same_content(project, owner, command, tmp_path, texts):
-    with undone(project):
+    with undone():
         for number, text in enumerate(texts):
             owner.note(text)
             owner.decide(owner.submit(str(number), response=text, artifact={text: [text]}), comment=text)

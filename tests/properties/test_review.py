@@ -12,7 +12,7 @@ ACTIONS = ["change", "approve", "approve", "edit", "reject", "request_changes", 
 @seeded(40)
 @given(st.integers(1, 2), st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 1)), min_size=4, max_size=12))
 def test_nothing_unapproved_is_ever_served(project, agent, other_agent, reviewer, owner, quorum, steps):
-    with undone(project):
+    with undone():
         owner.patch("", {"quorum": quorum})
         note = agent.note("Deploy with version 0.")
         chunk = f"chunks/{note['chunk']}/"

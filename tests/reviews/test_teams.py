@@ -3,8 +3,6 @@ import re
 import pytest
 from django.contrib.auth.models import User
 
-from reviews.actions.submit import submit_chunks
-from reviews.reading import FEW_SUBMISSIONS
 from tests.cast import Agent
 
 
@@ -58,9 +56,7 @@ def test_nothing_short_of_the_quorum_is_called_approved(quorum, agent, reviewer)
     )
 
 
-@pytest.mark.parametrize("earlier", [0, FEW_SUBMISSIONS + 1])
-def test_comments_reach_the_submitter_as_feedback(agent, other_agent, reviewer, earlier):
-    submit_chunks(actor=agent.actor, items=[{"key": str(number), "response": "r"} for number in range(earlier)])
+def test_comments_reach_the_submitter_as_feedback(agent, other_agent, reviewer):
     chunk = agent.submit()
     page = reviewer.send(f"chunks/{chunk['id']}/decide/", {"decision": "comment", "revision": 1, "comment": "Why?"})
     assert "Why?" in page and agent.get(f"chunks/{chunk['id']}/")["status"] == "pending"
@@ -68,6 +64,8 @@ def test_comments_reach_the_submitter_as_feedback(agent, other_agent, reviewer, 
     first, second = agent.list("feedback/")
     assert [first["payload"], second["payload"]] == [{"comment": "Why?"}, {"comment": "Fine."}]
     assert agent.list("feedback/", cursor=first["seq"]) == [second]
+    assert agent.list("feedback/", limit=1) == [first, second]
+    assert agent.list("feedback/", action="chunk.approved", limit=1) == [second]
     assert other_agent.list("feedback/") == []
     assert [each["payload"] for each in other_agent.list(f"chunks/{chunk['id']}/comments/")] == [None]
 

@@ -12,12 +12,23 @@ from memory_site.lib import limits
 from memory_site.lib.api.serializers import Choice, Count, Query
 
 DEFAULT_SIZE = 50
+FEW = 1_000
 
 
 class ListQuery(Query):
     limit = Count(1, limits.PAGE, help_text=f"Rows in a page; {DEFAULT_SIZE} by default.")
     cursor = Count(0, 2**53, help_text="Where the page starts. Follow `next` rather than setting it.")
     order = Choice(["oldest", "newest"], help_text="Which rows come first; `oldest` by default.")
+
+
+def fetched_if_few(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """The same rows. Asked for a page in order, a database may pass over a whole project to find a rare few."""
+    ids = list(rows.order_by().values_list("pk", flat=True)[: FEW + 1])
+    if len(ids) > FEW:
+        return rows
+    few = rows.model._base_manager.filter(pk__in=ids)
+    few.query.select_related, few.query.deferred_loading = rows.query.select_related, rows.query.deferred_loading
+    return few
 
 
 def page_of(

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -33,6 +33,9 @@ class Shelf(Protocol):
 
     def changes(self, since: int) -> Iterator[Entry]: ...
 
+    def ids(self) -> Iterable[int]:
+        """Of every row that belongs on it now."""
+
 
 @dataclass
 class _Loaded:
@@ -54,19 +57,21 @@ def opened(shelf: Shelf) -> Iterator[Corpus]:
         loaded = _loaded.setdefault(shelf.key, _Loaded())
         _loaded.move_to_end(shelf.key)
     with loaded.lock:
-        corpus = loaded.corpus
-        if corpus is None or shelf.epoch > loaded.epoch or corpus.dead > 100 + len(corpus) // 4:
-            corpus = Corpus(shelf.traits)
-            loaded.version, loaded.epoch = -1, shelf.epoch
+        corpus, loaded.corpus = loaded.corpus, None  # a failure part-way must not leave half an update in use
+        gone = corpus.absent_from(shelf.ids()) if corpus and shelf.epoch > loaded.epoch else []
+        if corpus is None or corpus.dead + len(gone) > 100 + len(corpus) // 4:
+            corpus, loaded.version = Corpus(shelf.traits), -1
+        elif gone:
+            corpus.update([Entry(pk, None) for pk in gone])
         if shelf.version > loaded.version:
-            loaded.corpus = None  # a failure part-way must not leave half an update in use
             changes = shelf.changes(loaded.version)
             while batch := list(islice(changes, LOAD_BATCH)):
                 corpus.update(batch)
-            loaded.corpus, loaded.version = corpus, shelf.version
+            loaded.version, loaded.epoch = shelf.version, shelf.epoch
             if corpus.size_in_bytes != loaded.size:
                 loaded.size = corpus.size_in_bytes
                 _evict()
+        loaded.corpus = corpus
         yield corpus
 
 

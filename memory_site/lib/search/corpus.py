@@ -1,6 +1,6 @@
 """A set of texts held in memory for search: a keyword index, a vector matrix and per-text traits."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numkong
@@ -54,9 +54,16 @@ class Corpus:
     def update(self, entries: Sequence[Entry]) -> None:
         """Apply changes, of which each id has at most one."""
         self._derived.clear()
-        self["alive"][[self._slots.pop(entry.id) for entry in entries if entry.id in self._slots]] = False
+        gone = [self._slots.pop(entry.id) for entry in entries if entry.id in self._slots]
+        for slot in gone:
+            self._keywords.remove(slot)
+        self["alive"][gone], self["vector"][gone] = False, 0
         if added := [entry for entry in entries if entry.words is not None]:
             self._append(added)
+
+    def absent_from(self, ids: Iterable[int]) -> list[int]:
+        held = self["id"][self["alive"]]
+        return held[~np.isin(held, np.fromiter(ids, np.int64))].tolist()
 
     def derived(self, work_out: Callable[["Corpus"], T]) -> T:
         """Something worked out from the whole corpus, kept until it changes."""
@@ -65,7 +72,7 @@ class Corpus:
         return self._derived[work_out]
 
     def match(self, words: Sequence[str]) -> Match:
-        return self._keywords.match(words, self["alive"])
+        return self._keywords.match(words)
 
     def similarity(self, vector: bytes | None) -> Scores:
         """The cosine of every slot with the vector; 0 where either side has none."""

@@ -4,11 +4,12 @@ Ranking needs each word's score in any given text, such as the turn before a mat
 straight after a write must not wait for a commit. A search engine's top-k gives neither.
 """
 
-import math
 from array import array
-from collections import Counter, defaultdict
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ SATURATION = 1.2  # BM25's k1
 LENGTH_EFFECT = 0.75  # BM25's b
 _COUNT_BITS = 4
 _MOST_COUNT = 2**_COUNT_BITS - 1
-_BYTES_PER_WORD = 200
+_BYTES_PER_WORD, _BYTES_PER_ENTRY = 200, 13
 
 
 class Match:
@@ -49,41 +50,64 @@ class Match:
         return (self.by_word(wanted) > 0).mean(axis=0, dtype=np.float32)
 
 
+class _Postings(array):
+    """Where one word occurs, in slot order: a slot and a count in each entry."""
+
+    __slots__ = ("word",)
+    word: str
+
+
+class _Vocabulary(dict[str, _Postings]):
+    def __missing__(self, word: str) -> _Postings:
+        postings = self[word] = _Postings("I")
+        postings.word = word
+        return postings
+
+
 class KeywordIndex:
-    """Texts are added in slot order and never changed; `alive` says which still count."""
+    """Texts are added in slot order. Removing one leaves its slot empty, and none of its words behind."""
 
     def __init__(self) -> None:
-        self._postings: dict[str, array[int]] = defaultdict(partial(array, "I"))  # a slot and a count in each
+        self._vocabulary = _Vocabulary()
         self._lengths = array("f")
-        self._entries = 0
+        self._held: list[Any] = []  # the postings of each slot's words, slot after slot
+        self._starts = array("I", [0])  # of each slot in `_held`
+        self._texts = self._words = 0
 
     @property
     def size_in_bytes(self) -> int:
-        return len(self._postings) * _BYTES_PER_WORD + (self._entries + len(self._lengths)) * 5
+        return len(self._vocabulary) * _BYTES_PER_WORD + (len(self._held) + len(self._lengths)) * _BYTES_PER_ENTRY
 
     def add(self, words: Sequence[str]) -> None:
-        slot, postings, counts = len(self._lengths) << _COUNT_BITS, self._postings, Counter(words)
-        for word, count in counts.items():
-            postings[word].append(slot | (count if count < _MOST_COUNT else _MOST_COUNT))
+        slot, counts = len(self._lengths) << _COUNT_BITS, Counter(words)
+        held = list(map(self._vocabulary.__getitem__, counts))
+        for postings, count in zip(held, counts.values(), strict=True):
+            postings.append(slot | (count if count < _MOST_COUNT else _MOST_COUNT))
+        self._held += held
+        self._starts.append(len(self._held))
         self._lengths.append(len(words))
-        self._entries += len(counts)
+        self._texts, self._words = self._texts + 1, self._words + len(words)
 
-    def match(self, words: Sequence[str], alive: NDArray[np.bool_]) -> Match:
-        total = int(np.count_nonzero(alive))
-        if not (words and total):
-            return Match(len(alive), [])
-        lengths = np.array(self._lengths, np.float32)
-        complete = total == len(alive)
-        average = max(float(lengths.mean() if complete else lengths[alive].mean()), 1)
-        found, rarities = [], []
-        for word in words:
-            entries = np.array(self._postings.get(word, ()), np.uint32)
-            entries = entries if complete else entries[alive[entries >> _COUNT_BITS]]
-            slots, counts = (entries >> _COUNT_BITS).astype(np.intp), (entries & _MOST_COUNT).astype(np.float32)
-            damping = lengths[slots] * (SATURATION * LENGTH_EFFECT / average) + SATURATION * (1 - LENGTH_EFFECT)
-            found.append((slots, counts * (SATURATION + 1) / (counts + damping)))
-            rarities.append(math.log((total + 1) / (max(len(slots), 1) + 0.5)))
-        shares = [rarity / sum(rarities) for rarity in rarities]
-        return Match(
-            len(alive), [(slots, scores * share) for (slots, scores), share in zip(found, shares, strict=True)]
-        )
+    def remove(self, slot: int) -> None:
+        for place in range(self._starts[slot], self._starts[slot + 1]):
+            postings, self._held[place] = self._held[place], None
+            del postings[bisect_left(postings, slot << _COUNT_BITS)]
+            if not postings:
+                del self._vocabulary[postings.word]
+        self._texts, self._words = self._texts - 1, self._words - int(self._lengths[slot])
+
+    def match(self, words: Sequence[str]) -> Match:
+        if not (words and self._texts):
+            return Match(len(self._lengths), [])
+        found = [np.array(self._vocabulary.get(word, ()), np.uint32) for word in words]
+        sizes = [len(entries) for entries in found]
+        rarities = np.log((self._texts + 1) / (np.maximum(sizes, 1) + 0.5))
+        # All the words are scored in one pass, as each call to numpy costs more than a rare word's arithmetic.
+        entries, average = np.concatenate(found), max(self._words / self._texts, 1)
+        slots, counts = (entries >> _COUNT_BITS).astype(np.intp), (entries & _MOST_COUNT).astype(np.float32)
+        lengths = np.frombuffer(self._lengths, np.float32)[slots]
+        damping = lengths * (SATURATION * LENGTH_EFFECT / average) + SATURATION * (1 - LENGTH_EFFECT)
+        shares = (rarities * ((SATURATION + 1) / rarities.sum())).astype(np.float32).repeat(sizes)
+        scores = shares * counts / (counts + damping)
+        spans = [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+        return Match(len(self._lengths), [(slots[span], scores[span]) for span in spans])
