@@ -1,6 +1,8 @@
 """Checks the audit chain, then checks the stored rows against what the chain says of them."""
 
-from collections.abc import Sequence
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,13 +10,16 @@ from memory_site.lib.database import snapshot
 from memory_site.lib.digests import canonical_time, sha256
 from projects.models import Memory, Project
 from reviews.audit.checkpoints import Checkpoint
-from reviews.models import Chunk, Decision, Event, Revision
+from reviews.models import Chunk, Decision, Revision
 from reviews.models.decisions import ACTION
 from reviews.standing import memory_status
 
 NEW_REVISION = {"chunk.submitted", "chunk.revised", "chunk.edited"}
 DECISIONS = {action: verdict for verdict, action in ACTION.items()}
 BATCH = 500
+# Plain rows are read where they can be, as making model instances would double the time.
+_DETAIL = ["detail__salt", "detail__text"]
+_DECISION = ["chunk_id", "revision_id", "seq", "verdict", "reviewer", "comment", "undone"]
 
 
 @dataclass(frozen=True)
@@ -47,12 +52,13 @@ def _check_chain(project: Project, checkpoints: Sequence[Checkpoint]) -> None:
     chain = str(project.chain_id)
     _expect(all(mark.chain == chain for mark in checkpoints), "The checkpoint is of another chain.")
     seq, link, policy, quorum, chunks = 0, "", None, 1, 0
-    for event in project.events.order_by("seq").iterator():
+    columns = ["seq", "record", "hash", "subject", "created_at", "action", "actor"]
+    for event in project.events.order_by("seq").values_list(*columns, named=True).iterator():
         seq += 1
         _expect(event.seq == seq, f"Event {seq} is missing.")
         link = sha256(link + event.record)
         _expect(link == event.hash, f"Event {seq} does not match its hash: it was changed or moved.")
-        facts = event.facts
+        facts = json.loads(event.record)
         recorded = [facts.get(name) for name in ("chain", "seq", "at", "action", "actor", "subject")]
         subject = event.subject and str(event.subject)
         stored = [chain, seq, canonical_time(event.created_at), event.action, event.actor, subject]
@@ -86,14 +92,14 @@ class _History:
     revisions: dict[int, tuple[str, str]] = field(default_factory=dict)  # digest and author
     decisions: dict[int, list[Any]] = field(default_factory=dict)
 
-    def read(self, event: Event) -> None:
-        facts, detail = event.facts, getattr(event, "detail", None)
-        digest = detail and sha256(detail.salt + detail.text)
+    def read(self, event: Any) -> None:
+        facts, detail = json.loads(event.record), event.detail__text
+        digest = None if detail is None else sha256(event.detail__salt + detail)
         _expect(digest == facts.get("detail"), f"The text of event {event.seq} was changed or removed.")
         if event.action in NEW_REVISION:
             self.revisions[facts["revision"]] = (facts["digest"], event.actor)
         elif verdict := DECISIONS.get(event.action):
-            comment = (event.payload or {}).get("comment", "")
+            comment = json.loads(detail or "{}").get("comment", "")
             self.decisions[event.seq] = [verdict, facts["revision"], event.actor, comment, False]
         elif event.action == "chunk.undone":
             self.decisions[facts["data"]["decision"]][-1] = True
@@ -102,26 +108,29 @@ class _History:
 
 def _check_chunks(project: Project) -> None:
     last = 0
-    chunks = project.chunks.select_related("memory").defer("memory__vector").order_by("id")
+    chunks = Chunk.objects.filter(project=project).select_related("memory").defer("memory__vector").order_by("id")
+    events = project.events.values_list("subject", "seq", "action", "actor", "record", *_DETAIL, named=True)
     while batch := list(chunks.filter(id__gt=last)[:BATCH]):
-        last = batch[-1].pk
-        histories = {chunk.uid: _History() for chunk in batch}
-        events = project.events.filter(subject__in=histories).select_related("detail")
-        for event in sorted(events, key=lambda event: event.seq):
-            histories[event.subject].read(event)  # type: ignore[index]
-        revisions: dict[int, list[Revision]] = {chunk.pk: [] for chunk in batch}
-        for revision in Revision.objects.filter(chunk__in=batch).defer("folded"):
-            revisions[revision.chunk_id].append(revision)
-        decisions: dict[int, list[Decision]] = {chunk.pk: [] for chunk in batch}
-        for decision in Decision.objects.filter(chunk__in=batch):
-            decisions[decision.chunk_id].append(decision)
+        last, ids = batch[-1].pk, [chunk.pk for chunk in batch]
+        histories: dict[Any, _History] = {chunk.uid: _History() for chunk in batch}
+        for event in sorted(events.filter(subject__in=histories), key=lambda event: event.seq):
+            histories[event.subject].read(event)
+        revisions = _by_chunk(Revision.objects.filter(chunk__in=ids).defer("folded", "created_at"))
+        decisions = _by_chunk(Decision.objects.filter(chunk__in=ids).values_list(*_DECISION, named=True))
         for chunk in batch:
             _check_chunk(chunk, histories[chunk.uid], revisions[chunk.pk], decisions[chunk.pk])
     stray = Memory.objects.filter(project=project).exclude(chunk__project=project).first()
     _expect(stray is None, f"The {stray} never went through review.")
 
 
-def _check_chunk(chunk: Chunk, history: _History, revisions: list[Revision], decisions: list[Decision]) -> None:
+def _by_chunk(rows: Iterable[Any]) -> dict[int, list[Any]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.chunk_id].append(row)
+    return grouped
+
+
+def _check_chunk(chunk: Chunk, history: _History, revisions: list[Revision], decisions: list[Any]) -> None:
     _expect(bool(history.last), f"Chunk {chunk.pk} is not in the log.")
     stored = {row.number: (sha256(row.salt + row.text), row.author) for row in revisions}
     for number in sorted({*stored, *history.revisions}):

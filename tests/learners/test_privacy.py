@@ -80,6 +80,7 @@ def test_a_conversation_that_turns_out_to_be_a_learners_is_theirs_throughout(age
     for content, learner in [("Before.", {}), ("Named.", {"learner": "mira"}), ("After.", {})]:
         agent.post("messages/", {"conversation": "c", "role": "user", "content": content} | learner)
         agent.found("before", kind="message")
+    assert "Before." in agent.found("before", kind="message", learner="mira")
     assert [row["learner"] for row in agent.list("messages/")] == ["mira"] * 3
     assert agent.found("before", kind="message") == []
 
