@@ -17,7 +17,7 @@ from reviews.standing import memory_status
 NEW_REVISION = {"chunk.submitted", "chunk.revised", "chunk.edited"}
 DECISIONS = {action: verdict for verdict, action in ACTION.items()}
 BATCH = 500
-# Plain rows are read where they can be, as making model instances would double the time.
+# Plain rows are read where they can be, as model instances cost more than the checks.
 _DETAIL = ["detail__salt", "detail__text"]
 _DECISION = ["chunk_id", "revision_id", "seq", "verdict", "reviewer", "comment", "undone"]
 

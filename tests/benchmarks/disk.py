@@ -19,7 +19,8 @@ def run(options):
         [keys] = site.start().keys("p")
         owner, agent = (site.api("p", key) for key in keys)
         agent.headers["Connection"] = owner.headers["Connection"] = "close"
-        writer.round(owner, agent)
+        for _ in range(20):
+            writer.round(owner, agent)
         with suppress(OSError), ballast.open("wb", buffering=0) as file:
             while True:
                 file.write(bytes(2**20))

@@ -1,4 +1,4 @@
-"""A database crash, a lost index and model hub, a graceful stop, and a second server."""
+"""A database crash, a lost index and model hub, a graceful stop, a backup, and a second server."""
 
 import os
 import subprocess
@@ -35,6 +35,20 @@ def second_server(options, site, keys, settings):
     report("Two servers: 100 writes and revocations seen at once; one sign-in", "passed")
 
 
+def restore_a_backup(options, site, writer, key):
+    """With the commands in docs/operations.md, while the site runs."""
+    restored, dump, settings = options.folder / "restored", options.folder / "memory.dump", database()
+    if settings:
+        subprocess.run(["pg_dump", "--format=custom", "--file", dump, site.environment["DATABASE_URL"]], check=True)
+        subprocess.run(["pg_restore", "--no-owner", "--dbname", settings["DATABASE_URL"], dump], check=True)
+    else:
+        site.run("backup", restored)
+    with Site(restored, **settings) as copy:
+        owner = copy.start().api("p", key)
+        assert owner.get("stats/")["by_status"] == site.api("p", key).get("stats/")["by_status"]
+        report("A backup, restored: acknowledged writes, all intact", writer.check(owner))
+
+
 def run(options):
     settings, writer = database() | {"MEMORY_SITE_SECRET_KEY": "shared by both servers " * 3}, Writer()
     on_postgres = "DATABASE_URL" in settings
@@ -62,5 +76,6 @@ def run(options):
         site.environment = usual
         writer.check(site.start().api("p", keys[0]))
         report("No index and no model hub: writes succeed, search is by keyword, then recovers", "passed")
+        restore_a_backup(options, site, writer, keys[0])
         if on_postgres:
             second_server(options, site, keys, settings)

@@ -13,7 +13,8 @@ UNITS += ["| a ", "-----BEGIN PRIVATE KEY-----", "password=", "```{r ,", "```{r}
 
 def run(options):
     with Site(options.folder / "home") as site:
-        (owner, agent), browser = site.start().project("p"), site.browser()
+        [keys] = site.start().keys("p")
+        (owner, agent), browser = (site.api("p", key) for key in keys), site.browser()
         owner.post("fixes/", {"error": "KeyError: 'a'", "original_code": "", "fixed_code": "b"})
         for pid in site.workers():
             resource.prlimit(pid, resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
@@ -36,6 +37,10 @@ def run(options):
             deep = [deep]
         for body in [{"key": "k", "artifact": deep}, [{"key": "k"}] * 1001, {"key": "k", "prompt": "a" * 2_000_000}]:
             attempt("Refuse what is past a limit", lambda body=body: refused(agent, body))
+        attempt("Refuse what is past a limit", lambda: refused_by_its_length(site.api("p", keys[1])))
+        while owner.request("GET", "")[0] != 429:
+            pass
+        attempt("Refuse what is past a limit", lambda: owner.request("GET", ""))
         for name, (took, unit) in worst.items():
             report(f"{name}, worst case {unit!r}", took * 1000, unit="ms", target=f"{MOST_SECONDS} s")
         report("Peak memory", site.peak_megabytes(), unit="MB", target="2 GiB")
@@ -44,3 +49,8 @@ def run(options):
 
 def refused(agent, body):
     assert agent.request("POST", "chunks/", body)[0] == 400
+
+
+def refused_by_its_length(agent):
+    agent.headers["Content-Length"] = str(limits.BODY_BYTES + 1)
+    assert agent.request("POST", "chunks/")[0] == 413

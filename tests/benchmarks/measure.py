@@ -46,7 +46,7 @@ def report(measure, ours, peer=None, *, unit="", target="", higher_is_better=Fal
     def shown(value):
         if value is None or isinstance(value, str):
             return value or ""
-        return f"{value:,.{0 if value >= 100 else 1 if unit else 3}f} {unit}".strip()
+        return f"{value:,.{0 if value >= 100 or isinstance(value, int) else 1 if unit else 3}f} {unit}".strip()
 
     ratio = f"{ours / peer if higher_is_better else peer / ours:.1f}×" if peer and unit else ""
     print(f"| {measure} | {shown(ours)} | {shown(peer)} | {ratio} | {target} |", flush=True)

@@ -57,22 +57,24 @@ def opened(shelf: Shelf) -> Iterator[Corpus]:
         loaded = _loaded.setdefault(shelf.key, _Loaded())
         _loaded.move_to_end(shelf.key)
     with loaded.lock:
-        corpus, loaded.corpus = loaded.corpus, None  # a failure part-way must not leave half an update in use
-        gone = corpus.absent_from(shelf.ids()) if corpus and shelf.epoch > loaded.epoch else []
-        if corpus is None or corpus.dead + len(gone) > 100 + len(corpus) // 4:
-            corpus, loaded.version = Corpus(shelf.traits), -1
-        elif gone:
-            corpus.update([Entry(pk, None) for pk in gone])
-        if shelf.version > loaded.version:
-            changes = shelf.changes(loaded.version)
-            while batch := list(islice(changes, LOAD_BATCH)):
-                corpus.update(batch)
-            loaded.version, loaded.epoch = shelf.version, shelf.epoch
-            if corpus.size_in_bytes != loaded.size:
-                loaded.size = corpus.size_in_bytes
-                _evict()
-        loaded.corpus = corpus
-        yield corpus
+        yield _catch_up(loaded, shelf) if loaded.corpus is None or shelf.version > loaded.version else loaded.corpus
+
+
+def _catch_up(loaded: _Loaded, shelf: Shelf) -> Corpus:
+    corpus, loaded.corpus = loaded.corpus, None  # a failure part-way must not leave half an update in use
+    gone = corpus.absent_from(shelf.ids()) if corpus and shelf.epoch > loaded.epoch else []
+    if corpus is None or corpus.dead + len(gone) > 100 + len(corpus) // 4:
+        corpus, loaded.version = Corpus(shelf.traits), -1
+    elif gone:
+        corpus.update([Entry(pk, None) for pk in gone])
+    changes = shelf.changes(loaded.version)
+    while batch := list(islice(changes, LOAD_BATCH)):
+        corpus.update(batch)
+    loaded.corpus, loaded.version, loaded.epoch = corpus, shelf.version, shelf.epoch
+    if corpus.size_in_bytes != loaded.size:
+        loaded.size = corpus.size_in_bytes
+        _evict()
+    return corpus
 
 
 def _evict() -> None:
