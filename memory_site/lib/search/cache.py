@@ -1,6 +1,7 @@
 """Keeps corpora in step with the database, and bounds the memory that they take together."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from django.conf import settings
 from memory_site.lib.search.corpus import Corpus, Entry
 
 LOAD_BATCH = 5_000
+OPEN_AT_ONCE = 4  # by one search; evicting those would rebuild them on every query
+IDLE_SECONDS = 600
 
 
 class Shelf(Protocol):
@@ -44,6 +47,7 @@ class _Loaded:
     version: int = -1
     epoch: int = -1
     size: int = 0
+    used: float = 0
 
 
 _lock = threading.Lock()
@@ -56,6 +60,7 @@ def opened(shelf: Shelf) -> Iterator[Corpus]:
     with _lock:
         loaded = _loaded.setdefault(shelf.key, _Loaded())
         _loaded.move_to_end(shelf.key)
+        loaded.used = time.monotonic()
     with loaded.lock:
         yield _catch_up(loaded, shelf) if loaded.corpus is None or shelf.version > loaded.version else loaded.corpus
 
@@ -80,6 +85,11 @@ def _catch_up(loaded: _Loaded, shelf: Shelf) -> Corpus:
 def _evict() -> None:
     with _lock:
         total = sum(loaded.size for loaded in _loaded.values())
-        # One search opens a few shelves; evicting those would rebuild them on every query.
-        while total > settings.INDEX_BYTES and len(_loaded) > 4:
-            total -= _loaded.popitem(last=False)[1].size
+        if total <= settings.INDEX_BYTES:
+            return
+        # A few small searches must not push out a shelf that is in use and takes seconds to rebuild.
+        in_use = (loaded for loaded in _loaded.values() if loaded.used > time.monotonic() - IDLE_SECONDS)
+        largest = max(in_use, key=lambda loaded: loaded.size, default=None)
+        for key in list(_loaded)[:-OPEN_AT_ONCE]:
+            if total > settings.INDEX_BYTES and _loaded[key] is not largest:
+                total -= _loaded.pop(key).size
