@@ -157,4 +157,5 @@ class EventDetailAdmin(ReadOnlyAdmin):
 @admin.register(Feedback)
 class FeedbackAdmin(ReadOnlyAdmin):
     list_display = ["seq", "submitter", "project"]
+    list_select_related = ["project"]
     search_fields = ["submitter"]
