@@ -51,17 +51,13 @@ def build_context(
     question = Question(query) if query.strip() else None
     budget = Budget.of(max_tokens, max_chars, default_tokens=DEFAULT_TOKENS)
     longest = int(max(80, min(MESSAGE_CHARS, budget.tokens, budget.chars / 3)))
-    served = Memory.objects.served(project).defer("vector")
-    pinned = [
-        _memory(project, note, {"pinned": 1})
-        for note in served.filter(kind=Kind.NOTE, pinned=True).order_by("id")[:MOST_NOTES]
-    ]
+    pinned = [_memory(project, note, {"pinned": 1}) for note in _pinned(project)]
     if question:
         hits = search_memory(project, question, KINDS, MOST_RELEVANT)
         relevant = [_memory(project, hit.row, hit.why) for hit in hits if not hit.row.pinned]
     else:
-        notes = served.filter(kind=Kind.NOTE, pinned=False).order_by("-id")[:MOST_NOTES]
-        relevant = [_memory(project, note, {}) for note in notes]
+        notes = Memory.objects.served(project).filter(kind=Kind.NOTE, pinned=False).defer("vector")
+        relevant = [_memory(project, note, {}) for note in notes.order_by("-id")[:MOST_NOTES]]
     past = _history(actor, conversation, learner, turns_for(context_window), longest) if conversation or history else []
     if history and question:
         shown = {item.source["id"] for item in past if item.section == RECENT}
@@ -70,6 +66,13 @@ def build_context(
     items = [*pinned, *relevant[:BEFORE_HISTORY], *past, *relevant[BEFORE_HISTORY:]]
     prompt = fit(items, budget, sections=[APPROVED, UNREVIEWED, EARLIER, BUILDS, RECENT])
     return Context(prompt, count_awaiting_review(actor, question, KINDS) if question else 0)
+
+
+def _pinned(project: Project) -> list[Memory]:
+    """The trust filter is applied afterwards: in the query, it would make SQLite read every approved note."""
+    notes = Memory.objects.filter(project__in=[project.pk, project.shared_id], kind=Kind.NOTE, pinned=True)
+    served = [note for note in notes.defer("vector") if note.is_served_in(project)]
+    return sorted(served, key=lambda note: note.pk)[:MOST_NOTES]
 
 
 def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) -> list[Item]:
