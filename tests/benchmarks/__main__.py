@@ -13,6 +13,7 @@ parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.j
 parser.add_argument("--data", type=Path, help="the folder of public data sets that docs/benchmarks.md describes")
 parser.add_argument("--peers", type=Path, default=Path(".peers"), help="where the peers are installed")
 parser.add_argument("--no-peers", action="store_true", help="measure Memory Site alone")
+parser.add_argument("--minutes", type=int, default=5, help="how long the load trial lasts")
 options = parser.parse_args()
 if unknown := set(options.suites) - {*SUITES, *TRIALS}:
     parser.error(f"unknown suite: {', '.join(unknown)}")

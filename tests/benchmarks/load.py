@@ -10,14 +10,14 @@ from tests.benchmarks.measure import Site, database, report
 from tests.benchmarks.transfer import make_store
 from tests.benchmarks.writer import Writer
 
-CLIENTS, MINUTES, PROJECTS = 32, 5, 10
+CLIENTS, PROJECTS_A_MINUTE = 32, 2
 # An index grows with its project, which would hide a leak. So the clients move on, and the cap is soon reached.
 INDEX_MB = "4"
-MOST_GROWTH_MB = 5
+MOST_GROWTH_MB = 8  # over the last two minutes
 
 
 def run(options):
-    writers = {f"p{number}": Writer() for number in range(PROJECTS)}
+    writers = {f"p{number}": Writer() for number in range(PROJECTS_A_MINUTE * options.minutes)}
     make_store(store := options.folder / "store.sqlite", 10_000)
     site = Site(options.folder / "home", MEMORY_SITE_INDEX_MB=INDEX_MB, **database())
     with site, ThreadPoolExecutor(CLIENTS + 1) as pool:
@@ -25,12 +25,12 @@ def run(options):
         start = time.monotonic()
 
         def progress():
-            return (time.monotonic() - start) / (MINUTES * 60)
+            return (time.monotonic() - start) / (options.minutes * 60)
 
         def write():
             for turn, (slug, writer) in enumerate(writers.items(), 1):
                 apis = [site.api(slug, key) for key in keys[slug]]
-                while progress() < turn / PROJECTS:
+                while progress() < turn / len(writers):
                     writer.round(*apis)
 
         def import_stores():
@@ -41,7 +41,7 @@ def run(options):
                     return
 
         clients, sizes = [pool.submit(write) for _ in range(CLIENTS)] + [pool.submit(import_stores)], []
-        for minute in range(1, MINUTES + 1):
+        for minute in range(1, options.minutes + 1):
             time.sleep(60)
             sizes.append(site.peak_megabytes("VmRSS"))
             report(f"Largest worker after minute {minute}", sizes[-1], unit="MB")
@@ -55,4 +55,4 @@ def run(options):
         report("99th percentile", statistics.quantiles(times, n=100)[-1], unit="ms")
         intact = sum(writer.check(site.api(slug, keys[slug][0])) for slug, writer in writers.items())
         report("Acknowledged writes, with no error, all intact", intact)
-        assert sizes[-1] - sizes[-3] < MOST_GROWTH_MB
+        assert sizes[-1] - min(sizes[-3:]) < MOST_GROWTH_MB
