@@ -1,5 +1,6 @@
 """The text that an agent puts in its prompt."""
 
+import heapq
 from dataclasses import dataclass
 
 from memory_site.lib.budget import Budget
@@ -71,8 +72,8 @@ def build_context(
 def _pinned(project: Project) -> list[Memory]:
     """The trust filter is applied afterwards: in the query, it would make SQLite read every approved note."""
     notes = Memory.objects.filter(project__in=[project.pk, project.shared_id], kind=Kind.NOTE, pinned=True)
-    served = [note for note in notes.defer("vector") if note.is_served_in(project)]
-    return sorted(served, key=lambda note: note.pk)[:MOST_NOTES]
+    served = (note for note in notes.defer("vector").iterator(MOST_NOTES) if note.is_served_in(project))
+    return heapq.nsmallest(MOST_NOTES, served, key=lambda note: note.pk)
 
 
 def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) -> list[Item]:

@@ -70,9 +70,8 @@ def read_code(language: str, lines: list[str]) -> tuple[str, Saved] | None:
         if stamp := _STAMP.fullmatch(line):
             asked = [line.removeprefix(_PROMPT).removeprefix(" ") for line in lines[:position] if _is_prompt(line)]
             body = [line for line in lines[:position] if not _is_prompt(line)] + lines[position + 1 :]
-            return as_prompt("\n".join(asked)), Saved(
-                language, "\n".join(body).strip("\n"), int(stamp[1]), stamp[2], stamp[3]
-            )
+            saved = Saved(language, "\n".join(body).strip("\n"), int(stamp[1]), stamp[2], stamp[3])
+            return as_prompt("\n".join(asked)), saved
     return None
 
 

@@ -76,10 +76,8 @@ class Log:
     def _feedback(self) -> list[Feedback]:
         if not self._to_tell:
             return []
-        sent, submitters = (
-            Submission.objects.filter(chunk__in={chunk.pk for _, chunk in self._to_tell}),
-            defaultdict(set),
-        )
+        sent = Submission.objects.filter(chunk__in={chunk.pk for _, chunk in self._to_tell})
+        submitters = defaultdict(set)
         for pk, submitter in sent.values_list("chunk", "submitter"):
             submitters[pk].add(submitter)
         return [

@@ -30,7 +30,8 @@ def run(options):
             except AssertionError as error:
                 refusals.append(error.args[0][0])
         assert set(refusals) == {503}, refusals
-        report("Full disk: writes get 503, and a search gets", str(agent.request("GET", "search/", q="case")[0]))
+        assert agent.get("search/", q="case")["results"]
+        report("Full disk: writes get 503, and search finds results", "yes")
         ballast.unlink()
         if site.api("p", keys[0]).request("GET", "stats/")[0] == 503:  # PostgreSQL stops if its log cannot grow
             subprocess.run(os.environ["RESTART_DATABASE"].split(), cwd="/", check=True, capture_output=True)

@@ -25,6 +25,7 @@ add_member fleet new --role viewer; remove_member fleet new; create_project new;
 learner_costs fleet; learner_context fleet s01; export_learner fleet s01; import_attempts marks.csv --project fleet;
 import_store AGENTS.md --project fleet; export_reviews fleet chat.jsonl; verify_audit fleet; export_project fleet;
 rebuild_learner_model fleet; erase_learner fleet s02 --confirm s02; clear_project fleet --kind builds --confirm fleet;
+audit_checkpoint fleet;
 connect fleet; remember Timed; recall file; context file; sync_notes NOTES.md; scan_docs; check_docs; saveback
 """
 FILES = {"marks.csv": "Student,Ratio\ns01,1\n", "AGENTS.md": "- Test first.\n", "a.Rmd": "```{ai}\nPlot it.\n```\n"}

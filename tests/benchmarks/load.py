@@ -13,7 +13,7 @@ from tests.benchmarks.writer import Writer
 CLIENTS, PROJECTS_A_MINUTE = 32, 2
 # An index grows with its project, which would hide a leak. So the clients move on, and the cap is soon reached.
 INDEX_MB = "4"
-MOST_GROWTH_MB = 8  # over the last two minutes
+MOST_GROWTH_MB = 5  # over the last two minutes
 
 
 def run(options):
