@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import F
 from django.utils import timezone
 
 from learners.models import ConceptState, Definition, Episode, Learner, Milestone, Preferences, Session, Thread
 from learners.recall import worth_recalling
 from memory_site.lib.budget import Budget
+from memory_site.lib.counters import count
 from memory_site.lib.prompt import Item, Prompt, fit
 from memory_site.lib.search.words import words_of
 from memory_site.lib.text import clip
@@ -70,10 +70,7 @@ def count_retrievals(actor: Actor, context: LearnerContext) -> None:
     """For a context that a tutor was given, rather than one that somebody looked at."""
     episodes = context.parts.get("episodes", [])
     if episodes and actor.can_write:
-        with actor.project.writing():
-            Episode.objects.filter(pk__in=[each.pk for each in episodes]).update(
-                retrieval_count=F("retrieval_count") + 1
-            )
+        count(Episode, "retrieval_count", [each.pk for each in episodes])
         for episode in episodes:
             episode.retrieval_count += 1
 

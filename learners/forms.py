@@ -6,6 +6,7 @@ from django.db import models
 from learners.kinds import RecordKind
 from learners.models import Attempt, ConceptState, Level
 from memory_site.lib.api.serializers import shared, validated
+from memory_site.lib.editing import EditForm
 from memory_site.lib.forms import Lines, Moment, Words, changed_values
 from projects.models.content import as_content
 
@@ -42,8 +43,14 @@ def correctable_fields(kind: RecordKind) -> list[str]:
     return [field.name for field in kind.model._meta.fields if field.name in accepted and field.name not in fixed]
 
 
+class RecordForm(EditForm, forms.ModelForm):
+    pass
+
+
 def record_form(kind: RecordKind) -> Any:
-    return forms.modelform_factory(kind.model, fields=correctable_fields(kind), formfield_callback=form_field)
+    return forms.modelform_factory(
+        kind.model, RecordForm, fields=correctable_fields(kind), formfield_callback=form_field
+    )
 
 
 def corrections(kind: RecordKind, form: Any) -> dict[str, Any]:
@@ -54,6 +61,10 @@ def corrections(kind: RecordKind, form: Any) -> dict[str, Any]:
 class LearnerForm(forms.Form):
     name = forms.CharField(required=False, label="Display name")
     groups = Words(required=False, help_text="With commas between.")
+
+
+class ChangeLearnerForm(EditForm, LearnerForm):
+    pass
 
 
 class NewLearnerForm(LearnerForm):

@@ -8,10 +8,11 @@ from memory_site.client.setups import TOOLS
 from memory_site.lib.forms import refusals_shown_on
 from projects.actions.keys import create_key
 from projects.actor import Actor
+from projects.forms import KeyRequestForm
 from projects.views.access import posted, project_page
 
 
-class AgentForm(forms.Form):
+class AgentForm(KeyRequestForm):
     agent = forms.CharField(
         label="The agent's name", initial="coding-agent", help_text="The queue and the log show it."
     )
@@ -23,7 +24,7 @@ def connect(request: HttpRequest, actor: Actor) -> HttpResponse:
     form, secret, url = AgentForm(posted(request)), None, request.build_absolute_uri("/").rstrip("/")
     if form.is_valid():
         with refusals_shown_on(form):
-            _, secret = create_key(actor=actor, **form.cleaned_data)
+            _, secret = create_key(actor=actor, agent=form.cleaned_data["agent"], seed=form.seed(request))
     context = {
         "form": form,
         "export": secret and f"export MEMORY_SITE_KEY={secret}",

@@ -49,6 +49,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "memory_site.lib.request_log.log_requests",
+    "memory_site.lib.garbage.CollectGarbageMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -102,8 +103,7 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "PRAGMA cache_spill=4000",
     }
 else:
-    # With the defaults, PostgreSQL finds the first pending chunk by reading past every approved one.
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c random_page_cost=1.1 -c jit=off")
+    DATABASES["default"]["ENGINE"] = "memory_site.lib.postgresql"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TIME_ZONE = "UTC"

@@ -7,15 +7,16 @@ import os
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from memory_site.lib.garbage import collect_rarely
-
-collect_rarely()
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memory_site.settings")
 application = get_wsgi_application()
 
-from projects.search.vectors import keep_vectors_filled  # noqa: E402 (needs Django set up)
+# These need Django set up.
+from memory_site import housekeeping  # noqa: E402
+from projects.search.vectors import keep_vectors_filled  # noqa: E402
 
 keep_vectors_filled()
+housekeeping.start()
+housekeeping.stop_with_parent()
 if settings.LOG_REQUESTS:
     logging.getLogger("memory_site.lib.request_log").setLevel(logging.INFO)
 

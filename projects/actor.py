@@ -60,6 +60,11 @@ class Actor:
         return name_of(self.identity)
 
     @property
+    def key_holder(self) -> str:
+        """The identity behind the key, which differs when a member's key acts as an agent."""
+        return self.of_key(self.key).identity if self.key else self.identity
+
+    @property
     def learner(self) -> str:
         """The one learner that a limited key can reach."""
         return self.key.learner if self.key else ""

@@ -1,15 +1,20 @@
 """Forms for pages and the admin. They parse; `inputs` has the rules."""
 
+import secrets
 from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 
+from memory_site.lib import limits
 from memory_site.lib.api.serializers import validated
-from memory_site.lib.forms import Lines, Moment, Words, changed_values, refusals_shown_on
+from memory_site.lib.editing import EditForm
+from memory_site.lib.forms import Lines, LogPositionField, Moment, Words, changed_values, refusals_shown_on
 from projects.actor import Actor
+from projects.gate import Shown
 from projects.inputs import MEMORY_INPUTS
-from projects.models import Category, Kind, Memory, ReviewPolicy, Role
+from projects.models import Category, Kind, Member, Memory, Project, ReviewPolicy, Role
 from projects.models.content import CONTENT, Content, as_content
 from projects.reading import shareable_projects
 
@@ -19,7 +24,7 @@ class NewProjectForm(forms.Form):
     name = forms.CharField(required=False)
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(EditForm, forms.Form):
     name = forms.CharField()
     review_policy = forms.ChoiceField(choices=ReviewPolicy.choices)
     quorum = forms.IntegerField(min_value=1, required=False, label="People who must approve")
@@ -29,32 +34,80 @@ class SettingsForm(forms.Form):
     redact = forms.BooleanField(required=False, label="Replace well-known credentials before storing anything")
 
     def __init__(self, data: Any, actor: Actor) -> None:
-        project = actor.project
+        self.project = project = actor.project
         super().__init__(data, initial=vars(project) | {"shared": project.shared and project.shared.slug})
         others = dict.fromkeys(filter(None, [project.shared, *shareable_projects(actor)]))
         choices = [("", "No other project"), *((other.slug, other.name) for other in others)]
         self.fields["shared"].choices = choices  # type: ignore[attr-defined]
+
+    def clean_quorum(self) -> int | None:
+        return reachable_quorum(self.project, self.cleaned_data["quorum"])
+
+
+def reachable_quorum(project: Project, quorum: int | None) -> int | None:
+    if quorum and quorum != project.quorum and (warning := Project(pk=project.pk, quorum=quorum).quorum_warning):
+        raise forms.ValidationError(f"{warning} Add reviewers first.")
+    return quorum
 
 
 class ConfirmForm(forms.Form):
     confirm = forms.CharField(label="Type the project's slug to confirm")
 
 
-class MemberForm(forms.Form):
-    username = forms.CharField()
+class RoleForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices, initial=Role.REVIEWER)
     groups = Words(
         required=False, label="Only these groups of learners", help_text="With commas between; empty for all."
     )
 
 
-class KeyForm(forms.Form):
+class InviteForm(RoleForm):
+    username = forms.CharField()
+    field_order = ["username"]
+
+
+class ChangeMemberForm(EditForm, RoleForm):
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data, initial=vars(member), auto_id=f"member-{member.pk}-%s")
+        self.fields["role"].widget.attrs["aria-label"] = f"Role of {member.user}"
+        self.fields["groups"].widget.attrs |= {
+            "aria-label": f"Groups of {member.user}",
+            "placeholder": "All groups of learners",
+        }
+
+
+class KeyRequestForm(forms.Form):
+    """Sent twice, by a reload or a double click, it makes one key."""
+
+    nonce = forms.CharField(widget=forms.HiddenInput, initial=secrets.token_hex, required=False)
+
+    def seed(self, request: HttpRequest) -> str:
+        # Tied to the session, so that whoever signs in next cannot send the form again and be shown the key.
+        return f"{request.session.session_key} {self.cleaned_data['nonce'] or secrets.token_hex()}"
+
+
+class KeyForm(KeyRequestForm):
     agent = forms.CharField(label="Agent's name", required=False, help_text="Leave empty for a key that acts as you.")
     learner = forms.CharField(label="Only this learner", required=False, help_text="The key then reaches nothing else.")
     expires_at = Moment(label="Expires (UTC)")
 
 
-class MemoryForm(forms.Form):
+class ShownForm(forms.Form):
+    """Carries the state of a review that the page showed."""
+
+    revision = forms.IntegerField(min_value=1, max_value=2**31 - 1, widget=forms.HiddenInput)
+    as_of = LogPositionField()
+
+    @property
+    def shown(self) -> Shown:
+        return Shown(self.cleaned_data["revision"], self.cleaned_data["as_of"])
+
+
+class RevokeForm(ShownForm):
+    comment = Lines(max_length=limits.NOTE)
+
+
+class MemoryForm(EditForm, forms.Form):
     kind: str
 
     expires_at = Moment(label="Expires (UTC)", help_text="Leave empty to keep it for good.")

@@ -13,17 +13,26 @@ from projects.models.content import Content
 
 
 @dataclass(frozen=True)
+class Shown:
+    """What someone had before them when they decided or edited."""
+
+    revision: int
+    as_of: int | None = None  # the last event in the project's log then; None leaves others' decisions unchecked
+
+
+@dataclass(frozen=True)
 class Proposal:
     memory: Memory  # a stored memory to change, or an unsaved one to add
     given: Content  # the fields that the proposer set
     at: datetime | None = None  # when it was first written, if elsewhere
-    revision: int | None = None  # the revision that the proposer started from
+    shown: Shown | None = None
 
 
 @dataclass(frozen=True)
 class Outcome:
     memory: Memory
     created: bool = False
+    changed: bool = False  # whether a reviewer changed a memory that was there already
     reason: str = ""  # why the same text was turned down before
 
 
@@ -41,6 +50,15 @@ class Gate(Protocol):
     """The methods that write expect the project's lock to be held."""
 
     def propose(self, actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]: ...
+
+    def must_be_as_shown(self, actor: Actor, memory: Memory, shown: Shown) -> None:
+        """Refuse, saying what happened, if the memory's review has moved on since it was shown."""
+
+    def is_replaced(self, actor: Actor, memory: Memory) -> bool:
+        """Return whether an approved memory stands in this one's place."""
+
+    def approvers(self, memory: Memory) -> list[str]:
+        """Return everyone whose approval the memory's text rests on."""
 
     def revoke(self, actor: Actor, memories: Sequence[Memory], comment: str) -> None: ...
 

@@ -10,7 +10,7 @@ from memory_site.lib import limits
 from memory_site.lib.api.serializers import Bytes, Choice, Count, Id, Input, Number, Text, Time
 from projects.models import Category, Kind, NodeStatus, ReviewPolicy, Role
 
-WHOSE = "The learner whom the conversation belongs to."
+WHOSE = "The learner whom the conversation belongs to. Send it with every message of theirs."
 _slug = RegexValidator(r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z", "Use letters, digits, - and _.")
 _agent_name = RegexValidator(r"\A\w[\w.@+/ -]*\Z", "Use letters, digits, spaces and . @ + / - _.")
 

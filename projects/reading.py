@@ -9,6 +9,7 @@ from memory_site.lib.errors import Invalid
 from projects.actor import Actor
 from projects.gate import gate
 from projects.models import Conversation, Key, Memory, MemoryStatus, Message, Project, Role
+from projects.models.conversations import THE_LEARNER
 from projects.models.memory import MemoryQuerySet, served_statuses
 from projects.roster import roster
 
@@ -61,14 +62,13 @@ def _whose(actor: Actor, field: str) -> Q:
 
 
 def conversation_named(actor: Actor, name: str, learner: str = "") -> Conversation | None:
-    return pick_conversation(list(visible_conversations(actor).filter(name=name)), learner)
-
-
-def pick_conversation(namesakes: list[Conversation], learner: str) -> Conversation | None:
-    """Learners may each have a conversation of the same name. With no learner given, the name must be enough."""
-    exact = next((each for each in namesakes if each.learner == learner), None)
-    if exact or learner or not namesakes:
+    """Find a conversation to read. Learners may each have one of the same name."""
+    learner, namesakes = learner or actor.learner, visible_conversations(actor).filter(name=name)
+    exact = namesakes.filter(learner=learner).first()
+    if exact or learner:
         return exact
-    if len(namesakes) > 1:
+    # A learner must not get their words into another agent's context by choosing its conversation's name.
+    found = list(namesakes.exclude(started_by=THE_LEARNER)[:2])
+    if len(found) > 1:
         raise Invalid("Several learners have a conversation of this name. Say whose it is.", field="learner")
-    return namesakes[0]
+    return found[0] if found else None

@@ -21,6 +21,7 @@ in_project = [
     path("workflows/nodes/<int:pk>/", workflows.node, name="workflow-node"),
     path("workflows/nodes/<int:pk>/delete/", workflows.delete, name="workflow-delete"),
     path("members/", members.members, name="members"),
+    path("members/<int:pk>/change/", members.change, name="member-change"),
     path("members/<int:pk>/remove/", members.remove, name="member-remove"),
     path("keys/", keys.keys, name="keys"),
     path("keys/<int:pk>/revoke/", keys.revoke, name="key-revoke"),

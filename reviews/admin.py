@@ -2,34 +2,46 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils.html import format_html, format_html_join
+from django.template.loader import render_to_string
+from django.utils.html import format_html
 
 from memory_site.lib import limits
 from memory_site.lib.errors import Invalid
 from memory_site.lib.forms import Lines
-from memory_site.lib.render.code import highlight
 from memory_site.lib.render.hidden import visible
-from projects.admin.base import READ_ONLY_NUMBER, ActionAdmin, ReadOnlyAdmin, member_actor
+from projects.actor import Actor
+from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor
+from projects.admin.forms import ReviewForm
 from projects.models import Project
 from reviews.actions.bulk import decide_many
 from reviews.actions.decide import decide
 from reviews.actions.erase import erase_chunks
+from reviews.actions.promote import kept_from
 from reviews.actions.submit import DETAILS
+from reviews.changes import Changes
+from reviews.display import fields_of
 from reviews.forms import bulk_decision
-from reviews.models import Chunk, Decision, Event, EventDetail, Feedback, Revision, Run, Submission
+from reviews.models import Chunk, Decision, Event, EventDetail, Feedback, KeptMemory, Revision, Run, Submission
 from reviews.models.decisions import CHOICES
+from reviews.staleness import must_be_as_shown
+
+MAX_LISTED_CHARS = 5_000
 
 
-class DecideForm(forms.ModelForm):
+class DecideForm(ReviewForm):
     decision = forms.ChoiceField(choices=[("", "---------"), *CHOICES])
     reason = Lines(max_length=limits.NOTE)
-    seen = forms.IntegerField(label="Revision", widget=READ_ONLY_NUMBER)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial["seen"] = self.instance.latest.number
+    def is_edited(self, name: str, field: forms.Field) -> bool:
+        return False
+
+    def latest_revision(self) -> int:
+        return self.instance.latest.number
+
+    def must_be_as_shown(self) -> None:
+        must_be_as_shown(Changes(Actor.operator(self.instance.project)), self.instance, self.shown)
 
 
 @admin.register(Chunk)
@@ -48,26 +60,28 @@ class ChunkAdmin(ActionAdmin):
         "reviewed_by",
         "reviewed_at",
     ]
-    fields = [*readonly_fields, "seen", "decision", "reason"]
-    list_display = ["id", "heading", "kind", "status", "agent", "file_path", "project", "revision", "updated_at"]
+    fields = [*readonly_fields, "revision", "as_of", "decision", "reason"]
+    list_display = ["id", "listed_content", "kind", "status", "agent", "file_path", "project", "number", "updated_at"]
     list_max_show_all = limits.BATCH
     actions = ["approve", "reject"]
-    list_display_links = ["id", "heading"]
     list_filter = ["status", "kind", "uncertainty"]
-    list_select_related = ["project"]
     search_fields = ["title", "key", "label", "file_path", "agent"]
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
-        number = Revision.objects.filter(pk=OuterRef("latest")).values("number")
-        return super().get_queryset(request).annotate(number=Subquery(number))
+        # One query reads the text and the log's position, so the two agree.
+        return super().get_queryset(request).select_related("project", "latest").defer("latest__folded")
 
-    @admin.display(description="title", ordering="title")
-    def heading(self, chunk: Chunk) -> str:
-        return visible(chunk.title)
+    @admin.display(description="content", ordering="title")
+    def listed_content(self, chunk: Chunk) -> str:
+        """A row can be decided from the list only if all of it is shown there."""
+        if len(chunk.latest.text) > MAX_LISTED_CHARS:
+            return format_html("{} <em>Too long for the list: open it to decide.</em>", visible(chunk.title))
+        seen = f"{chunk.pk}:{chunk.latest.number}:{chunk.project.event_count}"
+        return format_html('{}<input type="hidden" name="seen" value="{}">', self.content(chunk), seen)
 
-    @admin.display
-    def revision(self, chunk: Any) -> str:
-        return format_html('{1}<input type="hidden" name="seen" value="{0}:{1}">', chunk.pk, chunk.number)
+    @admin.display(description="revision")
+    def number(self, chunk: Chunk) -> int:
+        return chunk.latest.number
 
     @admin.action(description="Approve the revisions shown", permissions=["change"])
     def approve(self, request: HttpRequest, chunks: QuerySet[Chunk]) -> None:
@@ -78,18 +92,18 @@ class ChunkAdmin(ActionAdmin):
         self._decide(request, chunks, "reject")
 
     def _decide(self, request: HttpRequest, chunks: QuerySet[Chunk], verdict: str) -> None:
-        seen = {each["id"]: each for each in bulk_decision(verdict, request.POST.getlist("seen"))["chunks"]}
+        listed = request.POST.getlist("seen")
+        seen = {each["id"]: each for each in bulk_decision(verdict, listed)["chunks"]} if listed else {}
         if chunks.exclude(pk__in=seen).exists():
-            raise Invalid("Only the chunks on this page can be decided.")
+            raise Invalid("Only chunks that this page shows whole can be decided.")
         for project in Project.objects.filter(pk__in=chunks.values("project")).order_by("id"):
             shown = [seen[pk] for pk in chunks.filter(project=project).values_list("id", flat=True)]
             results = decide_many(actor=member_actor(request, project), decision=verdict, chunks=shown)
-            self.message_user(request, str(results), messages.WARNING if results.skipped else messages.SUCCESS)
+            self.message_user(request, results.summary(), messages.WARNING if results.skipped else messages.SUCCESS)
 
     @admin.display
     def content(self, chunk: Chunk) -> str:
-        parts = ((name, highlight(str(value))) for name, value in chunk.latest.content.items() if value)
-        return format_html_join("", "<p><strong>{}</strong></p>{}", parts)
+        return render_to_string("queue/fields.html", {"fields": fields_of(chunk, chunk.latest)})
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return self.fields if self.has_change_permission(request, obj) else self.readonly_fields
@@ -100,9 +114,12 @@ class ChunkAdmin(ActionAdmin):
     def save_model(self, request: HttpRequest, obj: Chunk, form: Any, change: bool) -> None:
         given = form.cleaned_data
         actor = member_actor(request, obj.project)
-        decide(
-            actor=actor, chunk_id=obj.pk, decision=given["decision"], revision=given["seen"], comment=given["reason"]
-        )
+        decide(actor=actor, chunk_id=obj.pk, decision=given["decision"], comment=given["reason"], **vars(form.shown))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        listed, counts, *rest = super().get_deleted_objects(objs, request)
+        kept = [f"{memory}, kept from it: {memory.summary}" for memory in kept_from([chunk.pk for chunk in objs])]
+        return [*listed, *kept], counts | ({"kept snippets and fixes": len(kept)} if kept else {}), *rest
 
     def delete_model(self, request: HttpRequest, obj: Chunk) -> None:
         erase_chunks(actor=member_actor(request, obj.project), ids=[obj.pk])
@@ -130,6 +147,13 @@ class SubmissionAdmin(ReadOnlyAdmin):
     project_path = "chunk__project"
     list_display = ["chunk", "number", "submitter"]
     search_fields = ["submitter"]
+
+
+@admin.register(KeptMemory)
+class KeptMemoryAdmin(ReadOnlyAdmin):
+    project_path = "memory__project"
+    list_display = ["memory", "revision"]
+    search_fields = ["memory__description"]
 
 
 @admin.register(Decision)

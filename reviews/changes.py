@@ -11,13 +11,15 @@ from memory_site.lib.errors import Conflict, NotFound
 from memory_site.lib.rows import save_all
 from memory_site.lib.text import fold, headline
 from projects.actor import Actor
-from projects.models import Memory, Project
+from projects.models import Memory, MemoryStatus, Project
 from projects.models.content import Content, as_text, fingerprint, summary_of
 from reviews import standing
 from reviews.audit.log import Log
-from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Submission, Verdict
+from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Status, Submission, Verdict
 from reviews.models.decisions import ACTION
 from reviews.models.revisions import OUTPUT_FIELDS
+
+SUPERSEDED = "This memory has been superseded. Change its replacement, or add it again."
 
 
 def text_of(kind: str, content: Content) -> str:
@@ -53,6 +55,25 @@ class Changes:
                 if chunk.pk and getattr(chunk, f"{pointer}_id") == chunk.latest_id:
                     setattr(chunk, pointer, chunk.latest)
         return self._chunks.setdefault(chunk.uid, chunk)
+
+    def has_changed(self, chunk: Chunk) -> bool:
+        return id(chunk) in self._rows[Chunk]
+
+    def line_from(self, uid: UUID | str | None, *, until: Chunk | None = None) -> list[Chunk]:
+        """Return a memory's chunk and those of its replacements in turn, up to an erased one or `until`."""
+        line: dict[UUID, Chunk] = {}
+        following = UUID(str(uid)) if uid else None
+        while following and following not in line and not (until and following == until.uid):
+            chunk = self._chunks.get(following) or chunks_to_change(self.actor.project).filter(uid=following).first()
+            if chunk is None or chunk.memory is None:
+                break
+            line[following], following = self.track(chunk), chunk.memory.superseded_by
+        return list(line.values())
+
+    def is_replaced(self, memory: Memory | None) -> bool:
+        """Return whether an approved memory stands in this one's place. A revoked replacement does not."""
+        line = self.line_from(memory.superseded_by if memory else None)
+        return bool(line and line[-1].approved_id and not memory_of(line[-1]).superseded_by)
 
     def revise(self, chunk: Chunk, content: Content, *, edit: bool = False) -> Revision:
         chunk.revision_count += 1
@@ -94,7 +115,8 @@ class Changes:
     ) -> Decision:
         revision = revision or chunk.latest
         if verdict == Verdict.APPROVE:
-            _must_be_current(chunk)
+            if self.is_replaced(chunk.memory):
+                raise Conflict(SUPERSEDED)
             # An import brings decisions that were complete where they were made.
             if not (
                 self.actor.is_operator
@@ -102,6 +124,9 @@ class Changes:
             ):
                 verdict = Verdict.ENDORSE
         replaced = _replaced_by(chunk)
+        if verdict == Verdict.APPROVE and chunk.memory and chunk.memory.superseded_by:
+            self.set_replacement(chunk, None)
+            replaced = None
         decision = Decision(
             chunk=chunk,
             revision=revision,
@@ -123,8 +148,8 @@ class Changes:
 
     def undo(self, chunk: Chunk, decisions: list[Decision]) -> None:
         """Withdraw the last of the chunk's standing decisions, and the edit that came with it."""
-        if decisions[-1].verdict == Verdict.APPROVE:
-            _must_be_current(chunk)
+        if decisions[-1].verdict == Verdict.APPROVE and chunk.memory and chunk.memory.superseded_by:
+            raise Conflict(SUPERSEDED)
         replaced = _replaced_by(chunk)
         last = self.keep(decisions[-1])
         last.undone = True
@@ -134,6 +159,13 @@ class Changes:
         self._settle(chunk)
         self.record("chunk.undone", chunk, revision=last.revision, data={"decision": last.seq})
         self._move_replacement(chunk, replaced)
+
+    def set_replacement(self, chunk: Chunk, replacement: UUID | None) -> None:
+        memory = memory_of(chunk)
+        before, memory.superseded_by = memory.superseded_by, replacement
+        self._settle(chunk)
+        action = "memory.superseded" if replacement else "memory.reinstated"
+        self.record(action, chunk, data={"by": str(replacement or before)})
 
     def record(self, action: str, chunk: Chunk, **facts: Any) -> Event:
         chunk.updated_at = self.log.now
@@ -152,7 +184,7 @@ class Changes:
 
     def _settle(self, chunk: Chunk) -> None:
         """Bring everything derived in line with the chunk's revisions and status."""
-        chunk.title = _title(chunk.kind, chunk.latest.content)
+        chunk.title = title_of(chunk.kind, chunk.latest.content)
         chunk.claimed_by, chunk.claimed_until = "", None
         chunk.pending_since, chunk.waited = standing.pending_since(chunk), standing.waited(chunk)
         if memory := chunk.memory:
@@ -170,16 +202,29 @@ class Changes:
         after = _replaced_by(chunk)
         if after == before or (chunk.memory and chunk.memory.superseded_by):
             return
-        for other in chunks_to_change(self.actor.project).filter(uid__in=[uid for uid in (before, after) if uid]):
-            other = self.track(other)
-            old, new = (None, chunk.uid) if str(other.uid) == after else (chunk.uid, _other_replacement(other, chunk))
-            if other.memory and other.memory.superseded_by == old:
-                other.memory.superseded_by = new
-                self._settle(other)
-                self.record("memory.superseded" if new else "memory.reinstated", other, data={"by": str(new or old)})
+        self._bring_back(before, replaced_by=chunk)
+        # If it has been replaced already, this takes the place of its replacement, so that only one is served.
+        line = self.line_from(after, until=chunk)
+        if line and memory_of(line[-1]).superseded_by != chunk.uid:
+            self.set_replacement(line[-1], chunk.uid)
+
+    def _bring_back(self, uid: str | None, *, replaced_by: Chunk) -> None:
+        line = self.line_from(uid, until=replaced_by)
+        if line and memory_of(last := line[-1]).superseded_by == replaced_by.uid:
+            self.set_replacement(last, self._other_replacement(last))
+            if last.approved_id is None and last.status != Status.REVOKED:  # it was turned down while superseded
+                self._bring_back(last.latest.content["supersedes"], replaced_by=last)
+
+    def _other_replacement(self, replaced: Chunk) -> UUID | None:
+        """Release 0.1.0 let several memories replace the same one side by side."""
+        others = chunks_to_change(self.actor.project).filter(
+            memory__project=replaced.project_id, memory__supersedes=replaced.uid
+        )
+        served = (each for each in map(self.track, others) if memory_of(each).status == MemoryStatus.APPROVED)
+        return next((each.uid for each in served), None)
 
 
-def _title(kind: str, content: Content) -> str:
+def title_of(kind: str, content: Content) -> str:
     if kind == OUTPUT:
         return headline(content["prompt"] or content["response"] or content["final_code"])
     return summary_of(kind, content)
@@ -189,11 +234,6 @@ def _replaced_by(chunk: Chunk) -> str | None:
     return chunk.approved.content.get("supersedes") if chunk.approved else None
 
 
-def _other_replacement(replaced: Chunk, withdrawn: Chunk) -> UUID | None:
-    others = Memory.objects.filter(project=replaced.project_id, supersedes=replaced.uid, approved_at__isnull=False)
-    return others.exclude(uid=withdrawn.uid).values_list("uid", flat=True).first()
-
-
-def _must_be_current(chunk: Chunk) -> None:
-    if chunk.memory and chunk.memory.superseded_by:
-        raise Conflict("This memory has been superseded. Change its replacement, or add it again.")
+def memory_of(chunk: Chunk) -> Memory:
+    assert chunk.memory is not None
+    return chunk.memory

@@ -24,6 +24,18 @@ class Review:
     def approvals_of(self, prompt: str) -> list[Revision]:
         return [revision for revision in self.approvals if _asked(revision) == prompt]
 
+    def usable_for(self, item: Item) -> list[Revision]:
+        """When the last approval is taken away, an earlier one stands only in a file that holds it already."""
+        approvals = self.approvals_of(item["prompt"])
+        asked = {pk: each for pk, each in self.revisions.items() if _asked(each) == item["prompt"]}
+        ever = [
+            each.revision_id for each in self.decisions if each.verdict == Verdict.APPROVE and each.revision_id in asked
+        ]
+        if not approvals or approvals[0].pk == ever[-1]:
+            return approvals
+        held = next((each.number for each in asked.values() if each.digest == item["digest"]), 0)
+        return [each for each in approvals if each.number <= held]
+
     def prompts(self) -> set[str]:
         return set(map(_asked, self.revisions.values()))
 
@@ -112,7 +124,7 @@ def link(reviews: list[Review], path: str, items: list[Item]) -> list[Review | N
 def _standing(actor: Actor, review: Review | None, item: Item) -> dict[str, Any]:
     if review is None:
         return {"id": None, "status": "unregistered", "approved_another_prompt": False, "approvals": []}
-    chunk, approvals = review.chunk, review.approvals_of(item["prompt"])
+    chunk, approvals = review.chunk, review.usable_for(item)
     status = chunk.status if review.now_asks(item["prompt"]) else "unregistered"
     if item["digest"] and any(decision.verdict == Verdict.REVOKE for decision in review.decisions):
         status = Status.REVOKED

@@ -1,20 +1,23 @@
-"""Decisions as training data, and the audit log as a spreadsheet. Each streams."""
+"""Decisions as training data, and the audit log as a spreadsheet."""
 
 import csv
 import io
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.http import FileResponse
 
 from memory_site.lib.answers import CODE, answer_in, fence_for
+from memory_site.lib.database import spooled
 from memory_site.lib.errors import NotFound
 from projects.actor import Actor
 from projects.models import Project
+from reviews.audit.entries import entries
 from reviews.models import OUTPUT, Chunk, Event, Revision, Verdict
 
+BATCH = 500
 _COLUMNS = ["seq", "at", "action", "actor", "role", "key", "subject", "kind", "revision", "digest", "data"]
 
 
@@ -42,28 +45,32 @@ def pairs(project: Project) -> Iterator[str]:
 
 
 def audit(project: Project) -> Iterator[str]:
-    yield "\ufeff" + _row([*_COLUMNS, "detail", "hash"])  # without the mark, Excel misreads UTF-8
-    for event in Event.objects.filter(project=project).select_related("detail").order_by("seq").iterator():
-        payload = event.payload
-        detail = payload["comment"] if isinstance(payload, dict) and [*payload] == ["comment"] else payload
-        yield _row([*(event.facts.get(name) for name in _COLUMNS), detail, event.hash])
+    # Without the mark, Excel misreads UTF-8.
+    yield "\ufeff" + _row([*_COLUMNS, "detail", "hash", "chunk", "name", "title", "undone"])
+    events = Event.objects.filter(project=project).select_related("detail").order_by("seq").iterator()
+    while batch := list(islice(events, BATCH)):
+        for entry in entries(project, batch):
+            event, chunk, payload = entry.event, entry.chunk, entry.event.payload
+            detail = payload["comment"] if isinstance(payload, dict) and [*payload] == ["comment"] else payload
+            about = [chunk and chunk.pk, chunk and chunk.name, entry.title, "yes" if entry.is_undone else ""]
+            yield _row([*(event.facts.get(name) for name in _COLUMNS), detail, event.hash, *about])
 
 
 EXPORTS = {"chat.jsonl": chat, "pairs.jsonl": pairs, "audit.csv": audit}
 
 
-def download(actor: Actor, name: str) -> StreamingHttpResponse:
+def download(actor: Actor, name: str) -> FileResponse:
     actor.must_be_person()
     if name not in EXPORTS:
         raise NotFound(f"The exports are {', '.join(EXPORTS)}.")
     kind = "text/csv" if name.endswith(".csv") else "application/jsonl"
-    headers = {"Content-Disposition": content_disposition_header(True, f"{actor.project.slug}-{name}")}
-    return StreamingHttpResponse(EXPORTS[name](actor.project), content_type=f"{kind}; charset=utf-8", headers=headers)
+    file, filename = spooled(EXPORTS[name](actor.project)), f"{actor.project.slug}-{name}"
+    return FileResponse(file, as_attachment=True, filename=filename, content_type=f"{kind}; charset=utf-8")
 
 
 def _approved(project: Project, *related: str, **lookups: Any) -> Iterator[tuple[Chunk, Revision]]:
     chunks = Chunk.objects.filter(project=project, kind=OUTPUT, approved__isnull=False, **lookups)
-    for chunk in chunks.select_related("approved").prefetch_related(*related).order_by("id").iterator(500):
+    for chunk in chunks.select_related("approved").prefetch_related(*related).order_by("id").iterator(BATCH):
         if chunk.approved and chunk.approved.content["prompt"].strip():
             yield chunk, chunk.approved
 

@@ -5,40 +5,59 @@ from django import forms
 
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import validated
+from memory_site.lib.editing import EditForm
 from memory_site.lib.errors import Invalid
-from memory_site.lib.forms import Lines, changed_values
+from memory_site.lib.forms import Lines, Moment, changed_values
 from projects.actor import Actor
-from projects.forms import MEMORY_FORMS, initial_values
+from projects.forms import MEMORY_FORMS, ShownForm, initial_values
 from projects.models.content import Content
 from reviews.inputs import BulkDecisionSerializer
-from reviews.models import OUTPUT
+from reviews.models import OUTPUT, Verdict
 from reviews.models.decisions import CHOICES
 
+OBJECTIONS = (Verdict.REJECT, Verdict.REQUEST_CHANGES, Verdict.REVOKE)
 
-class DecisionForm(forms.Form):
+
+class DecisionForm(ShownForm):
     decision = forms.ChoiceField(choices=[*CHOICES, ("comment", "Comment")])
-    revision = forms.IntegerField(min_value=1, widget=forms.HiddenInput)
     comment = Lines(max_length=limits.NOTE)
+    comment_for = forms.CharField(required=False)  # the decision that the comment was typed for, if any
     replaces = forms.IntegerField(required=False)
 
     def __init__(self, data: Any) -> None:
         # The button that names a memory to replace cannot also carry the decision.
         super().__init__(data.dict() | ({"decision": "approve"} if data.get("replaces") else {}))
 
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if given.get("decision") == Verdict.APPROVE and given.get("comment_for") in OBJECTIONS:
+            given["comment"] = ""
+        return given
+
+    @property
+    def objection(self) -> str:
+        """The decision against the chunk that the comment gives the reason for, if any."""
+        return next((self.data[name] for name in ("decision", "comment_for") if self.data.get(name) in OBJECTIONS), "")
+
 
 def bulk_decision(decision: str | None, seen: list[str], comment: str | None = None) -> dict[str, Any]:
-    """Each of `seen` is a chunk's id and the revision on the page, as `12:3`."""
+    """Each of `seen` is a chunk's id, the revision on the page and the last event then, as `12:3:480`."""
     if not seen:
         raise Invalid("Tick at least one chunk.")
-    chunks = [dict(zip(["id", "revision"], each.split(":"), strict=False)) for each in seen]
+    chunks = [dict(zip(["id", "revision", "as_of"], each.split(":"), strict=False)) for each in seen]
     numbers = [
-        {name: int(text) if re.fullmatch("[0-9]{1,15}", text) else text for name, text in each.items()}
+        {"as_of": 0} | {name: int(text) if re.fullmatch("[0-9]{1,15}", text) else text for name, text in each.items()}
         for each in chunks
     ]
     return validated(BulkDecisionSerializer, {"decision": decision, "chunks": numbers, "comment": comment or ""})
 
 
-class OutputForm(forms.Form):
+class PeriodForm(forms.Form):
+    since = Moment(label="From (UTC)")
+    until = Moment(label="Before")
+
+
+class OutputForm(EditForm, forms.Form):
     response = Lines(rows=10, code=True, max_length=limits.TEXT)
     final_code = Lines(rows=6, code=True, max_length=limits.TEXT)
 

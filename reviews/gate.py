@@ -1,26 +1,37 @@
 """The review gate that `projects` calls."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
-from django.db import OperationalError, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
+from memory_site.lib.counters import count
 from projects.actor import Actor
-from projects.gate import Outcome, Proposal, Review
+from projects.gate import Outcome, Proposal, Review, Shown
 from projects.models import Memory
 from reviews.actions.erase import erase
 from reviews.actions.propose import propose
 from reviews.audit.log import Log
 from reviews.changes import Changes, chunks_to_change
-from reviews.models import Chunk, Status, Submission, Verdict
+from reviews.models import Chunk, Decision, Status, Submission, Verdict
 from reviews.reading import Sight
+from reviews.staleness import must_be_as_shown
+from reviews.standing import approvers
 
 
 class ReviewGate:
     def propose(self, actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]:
         return propose(actor, proposals)
+
+    def must_be_as_shown(self, actor: Actor, memory: Memory, shown: Shown) -> None:
+        changes = Changes(actor)
+        must_be_as_shown(changes, changes.load(memory=memory), shown)
+
+    def is_replaced(self, actor: Actor, memory: Memory) -> bool:
+        return Changes(actor).is_replaced(memory)
+
+    def approvers(self, memory: Memory) -> list[str]:
+        return approvers(Decision.objects.filter(chunk__memory=memory, undone=False).order_by("seq"))
 
     def revoke(self, actor: Actor, memories: Sequence[Memory], comment: str) -> None:
         changes = Changes(actor)
@@ -38,10 +49,7 @@ class ReviewGate:
             changes.save()
 
     def note_demand(self, memories: Sequence[int]) -> None:
-        # Without the project's lock, waiting for a row could deadlock with a reviewer who holds it.
-        free = Chunk.objects.filter(memory__in=memories).select_for_update(skip_locked=True)
-        with suppress(OperationalError), transaction.atomic():  # a search must still answer when the disk is full
-            Chunk.objects.filter(pk__in=free).update(asked=F("asked") + 1)
+        count(Chunk, "asked", Chunk.objects.filter(memory__in=memories).values_list("id", flat=True))
 
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int:
         return erase(actor, Chunk.objects.filter(memory__in=memories.filter(project=actor.project)))

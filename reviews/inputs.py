@@ -42,9 +42,13 @@ class ChunkInputSerializer(ChunkUpdateSerializer):
     file_path = Text(limits.PATH)
 
 
+AS_OF = "The `seq` of the last event that you saw. With it, anyone's decision since is a conflict too."
+
+
 class DecisionInputSerializer(Input):
     decision = Choice(CHOICES, required=True)
     revision = Count(1, required=True, help_text="The revision that you read.")
+    as_of = Count(0, 2**53, help_text=AS_OF)
     comment = Text(limits.NOTE)
     final_code = Text(limits.TEXT, help_text="Approve with this code instead.")
     edits = serializers.DictField(
@@ -64,6 +68,7 @@ class ClaimSerializer(Input):
 class SeenSerializer(Input):
     id = Id(required=True)
     revision = Count(1, required=True)
+    as_of = Count(0, 2**53, help_text=AS_OF)
 
 
 class BulkDecisionSerializer(Input):
@@ -72,7 +77,17 @@ class BulkDecisionSerializer(Input):
     comment = Text(limits.NOTE)
 
 
-class WithdrawalInputSerializer(Input):
+class BulkUndoSerializer(Input):
+    batch = Id(required=True, help_text="The `batch` that deciding answered with.")
+
+
+class SpareKeptSerializer(Input):
+    spare_kept = serializers.BooleanField(
+        required=False, help_text="Leave the snippets and fixes that were kept from it. By default they go too."
+    )
+
+
+class WithdrawalInputSerializer(SpareKeptSerializer):
     key = Text(required=True, help_text="The key's prefix.")
     since = Time()
     until = Time()
@@ -85,6 +100,7 @@ class ChunkCommentSerializer(Input):
 
 class PromotionSerializer(Input):
     kind = Choice(["snippet", "fix"], required=True)
+    revision = Count(1, help_text="The revision that you read.")
 
 
 def _event_name(name: str) -> None:

@@ -6,9 +6,11 @@ revisions whose text it sent itself.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.utils.functional import cached_property
 
 from memory_site.lib.errors import NotFound
 from projects.actor import Actor
@@ -39,7 +41,9 @@ def chunks_of(actor: Actor, events: Sequence[Event]) -> dict[Any, Chunk]:
 def visible_events(actor: Actor) -> QuerySet[Event]:
     events = Event.objects.filter(project=actor.project).select_related("detail")
     if actor.is_agent:
-        return events.filter(Exists(visible_chunks(actor).filter(uid=OuterRef("subject"))))
+        # The name of a custom event is free text that nobody reviews.
+        others_text = Q(action__startswith="custom.", actor__startswith="agent:") & ~Q(actor=actor.identity)
+        return events.filter(Exists(visible_chunks(actor).filter(uid=OuterRef("subject")))).exclude(others_text)
     return events
 
 
@@ -52,7 +56,7 @@ class Sight:
     """One actor's view of the revisions of some chunks."""
 
     def __init__(self, actor: Actor, chunks: Sequence[Chunk]) -> None:
-        self.actor = actor
+        self.actor, self.chunks = actor, chunks
         self.sent: dict[Any, set[int]] = defaultdict(set)
         if actor.is_agent and chunks:
             submissions = Submission.objects.filter(chunk__in=chunks, submitter=actor.identity)
@@ -71,6 +75,25 @@ class Sight:
         if not self.actor.is_agent:
             return True
         return (chunk.submitted if revision.is_edit else revision).author == self.actor.identity
+
+    def was_replaced(self, chunk: Chunk) -> bool:
+        sent = self.sent[chunk.uid]
+        return bool(sent) and chunk.latest.number not in sent and chunk.submitted.number not in sent
+
+    def can_read_details(self, chunk: Chunk) -> bool:
+        """A label, agent's name or session that changed after the submission is text that nobody has reviewed."""
+        if self.is_author(chunk, chunk.latest) or chunk.uid not in self._updated_at:
+            return True
+        return self._updated_at[chunk.uid] < chunk.submitted.created_at
+
+    @cached_property
+    def _updated_at(self) -> dict[Any, datetime]:
+        events = Event.objects.filter(project=self.actor.project, subject__in=[chunk.uid for chunk in self.chunks])
+        return dict(
+            events.values_list("subject")
+            .annotate(at=Max("created_at", filter=Q(action="chunk.updated")))
+            .filter(at__isnull=False)
+        )
 
     def can_read_result(self, chunk: Chunk, run: Run) -> bool:
         if self.actor.is_agent and run.reporter.startswith("agent:"):

@@ -1,5 +1,6 @@
 """Where a chunk stands, given its revisions and the decisions that have not been undone."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, date
 from uuid import UUID
@@ -59,6 +60,20 @@ def approved_revisions(decisions: Iterable[Decision]) -> list[UUID]:
             approved = [pk for pk in approved if pk != decision.revision_id]
             approved += [decision.revision_id] * (decision.verdict == Verdict.APPROVE)
     return approved
+
+
+def approvers(decisions: Iterable[Decision]) -> list[str]:
+    """Return who gave the last approval, with those who approved before them under a quorum."""
+    waiting: dict[UUID, list[str]] = defaultdict(list)
+    names: list[str] = []
+    for decision in decisions:
+        if decision.verdict == Verdict.ENDORSE:
+            waiting[decision.revision_id].append(decision.reviewer)
+        elif decision.verdict == Verdict.APPROVE:
+            names = [*waiting.pop(decision.revision_id, []), decision.reviewer]
+        else:
+            waiting.pop(decision.revision_id, None)
+    return list(dict.fromkeys(names))
 
 
 def standing_decisions(chunk: Chunk) -> list[Decision]:

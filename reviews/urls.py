@@ -6,6 +6,7 @@ in_project = [
     path("queue/", queue.project_queue, name="queue"),
     path("chunks/<int:pk>/", queue.chunk, name="chunk"),
     path("chunks/<int:pk>/history/", queue.history, name="chunk-history"),
+    path("chunks/<int:pk>/revisions/<int:number>/", queue.revision, name="revision"),
     path("chunks/<int:pk>/decide/", decisions.decide_in_queue, name="decide"),
     path("chunks/<int:pk>/undo/", decisions.undo_in_queue, name="undo"),
     path("chunks/<int:pk>/erase/", decisions.erase_in_queue, name="chunk-erase"),

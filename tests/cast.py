@@ -10,6 +10,7 @@ from django.test import Client
 from projects.actions.keys import create_key
 from projects.actions.members import add_member
 from projects.actor import Actor
+from tests.forms import Tab
 
 PASSWORD = "correct horse battery"
 
@@ -104,6 +105,15 @@ class Person(Caller):
         response = self.browser.get(self._address(path), query, follow=True)
         assert response.status_code == expect, response.text[-2000:]
         return response.text
+
+    def open(self, path, **query):
+        response = self.browser.get(self._address(path), query or None, follow=True)
+        assert response.status_code == 200, response.text[-2000:]
+        return Tab(self.browser, response)
+
+    def review(self, subject, **query):
+        """Open a chunk, or a memory's chunk, in the queue."""
+        return self.open("queue/", chunk=subject.get("chunk", subject["id"]), **query)
 
     def send(self, path, form=None, expect=200):
         response = self.browser.post(self._address(path), form or {}, follow=True)

@@ -53,6 +53,7 @@ class LearnerContextSerializer(PromptSerializer):
 class LearnerContext(Endpoint):
     input_class = inputs.LearnerContextInputSerializer
     serializer_class = LearnerContextSerializer
+    only_reads = True
     open_to_learner_keys = True
 
     def build(self, request: Request, **kwargs: Any) -> Response:

@@ -7,6 +7,7 @@ from learners.models.concepts import ConceptState
 from learners.models.learner import Record
 from learners.models.records import Definition, Episode, Thread
 from memory_site.lib.constraints import one_of
+from memory_site.lib.fields import ExactJSONField
 
 # Each list that grows, and the field of Entry that points at its record.
 LISTS = {
@@ -24,7 +25,7 @@ class Entry(Record):
     """One item of a record's list. As rows, two appends at once cannot overwrite each other."""
 
     list = fields.choice([*LISTS], editable=False)
-    value = models.JSONField()
+    value = ExactJSONField()
     state = models.ForeignKey(ConceptState, models.CASCADE, null=True, editable=False, related_name="entries")
     episode = models.ForeignKey(Episode, models.CASCADE, null=True, editable=False, related_name="entries")
     thread = models.ForeignKey(Thread, models.CASCADE, null=True, editable=False, related_name="entries")

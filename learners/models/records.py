@@ -9,6 +9,7 @@ from django.utils import timezone
 from learners.models import fields
 from learners.models.learner import Record
 from memory_site.lib.constraints import one_of, within
+from memory_site.lib.fields import ExactJSONField
 from projects.models import Searchable
 
 EPISODE_TYPES = [
@@ -82,7 +83,7 @@ class Session(Record):
     emotional_arc = models.TextField(blank=True)
     message_count = fields.count()
     tokens_used = fields.count()
-    agent_calls = models.JSONField(default=list, blank=True)
+    agent_calls = ExactJSONField(default=list, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["learner", "timestamp"], name="session_by_time")]

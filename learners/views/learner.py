@@ -13,7 +13,7 @@ from learners.actions.learners import describe_learners
 from learners.context import build_learner_context
 from learners.costs import cost_totals
 from learners.export import export_learner
-from learners.forms import LearnerForm
+from learners.forms import ChangeLearnerForm
 from learners.inputs import LearnerInputSerializer
 from learners.recall import search_episodes
 from learners.roster import visible_learners
@@ -87,7 +87,7 @@ def context(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 def manage(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     learner = learner_or_404(actor, pk)
     actor.must_review()
-    form = LearnerForm(posted(request), initial={"name": learner.name, "groups": learner.group_names})
+    form = ChangeLearnerForm(posted(request), initial={"name": learner.name, "groups": learner.group_names})
     if form.is_valid():
         with refusals_shown_on(form):
             changes = {name: form.cleaned_data[name] for name in form.changed_data}

@@ -1,3 +1,4 @@
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
@@ -75,7 +76,8 @@ class Memory:
         return next((row["value"] for row in self.api.each("state/", key=key)), default)
 
     def set_state(self, key: str, value: Any) -> None:
-        self.api.post("state/", {"key": key, "value": value})
+        if kinds := self.api.post("state/", {"key": key, "value": value})["redacted"]:
+            warnings.warn(f"The state {key!r} was stored without its credentials ({', '.join(kinds)}).", stacklevel=2)
 
     def stats(self) -> Row:
         return self.api.get("stats/")

@@ -1,5 +1,6 @@
 import base64
 import json
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,21 +15,45 @@ class Workflow:
     def __init__(self, api: Api, name: str) -> None:
         self._api, self.name = api, name
         self._nodes = {node["node"]: node for node in api.each("workflow-nodes/", workflow=name)}
+        self._made: dict[str, dict[str, Any]] = {}  # the results of this run, which nothing has redacted
 
     def step(self, name: str, work: Callable[[], Any], *, after: Sequence[str] = ()) -> Any:
-        """The step's result, which must be JSON or bytes. It is given as stored, so every run sees the same."""
+        """Return the step's result, which must be JSON or bytes.
+
+        The site does not keep credentials, so a step whose result holds one runs again on every resume.
+        """
         if self._nodes.get(name, {}).get("status") != "completed":
-            # What was worked out from an earlier run of this step is stale, and stays marked if we crash.
-            stale = [{"node": each, "status": "pending"} for each in self._depending_on(name)]
-            self._store(*stale, {"node": name, "status": "running", "dependencies": list(after)})
-            try:
-                result = _stored_form(work())
-            except Exception as error:
-                self._store({"node": name, "status": "failed", "result": {"error": repr(error)}})
-                raise
-            self._store({"node": name, "status": "completed", **result})
-        node = self._nodes[name]
-        return node["result"] if node["result_base64"] is None else base64.b64decode(node["result_base64"])
+            self._run(name, work, after)
+        elif name not in self._made and _is_redacted(self._nodes[name]["result"]):
+            self._recover(name, work, after)
+        stored = self._made.get(name) or self._nodes[name]
+        return stored["result"] if stored.get("result_base64") is None else base64.b64decode(stored["result_base64"])
+
+    def _run(self, name: str, work: Callable[[], Any], after: Sequence[str]) -> None:
+        # What was worked out from an earlier run of this step is stale, and stays marked if we crash.
+        stale = [{"node": each, "status": "pending"} for each in self._depending_on(name)]
+        self._store(*stale, {"node": name, "status": "running", "dependencies": list(after)})
+        try:
+            made = _stored_form(work())
+        except Exception as error:
+            self._store({"node": name, "status": "failed", "result": {"error": repr(error)}})
+            raise
+        self._store({"node": name, "status": "completed", **made})
+        self._made[name] = made
+        if kinds := self._nodes[name]["redacted"]:
+            message = f"Step {name!r} gave a credential ({', '.join(kinds)}), so a resume will run it again."
+            warnings.warn(message, stacklevel=3)
+
+    def _recover(self, name: str, work: Callable[[], Any], after: Sequence[str]) -> None:
+        """Run a redacted step again. Later steps stand unless more than its credentials has changed."""
+        from memory_site.lib.redaction import redact
+
+        result = work()
+        made = _stored_form(result)
+        if redact(made.get("result"), set()) == self._nodes[name]["result"]:
+            self._made[name] = made
+        else:
+            self._run(name, lambda: result, after)
 
     def _depending_on(self, name: str) -> list[str]:
         found = [name]
@@ -44,7 +69,26 @@ class Workflow:
             self._nodes |= {node["node"]: node for node in self._api.post("workflow-nodes/", batch)}
 
 
+def _is_redacted(result: Any) -> bool:
+    from memory_site.lib.redaction import MARKER  # slow to import, and hooks have no use for it
+
+    return MARKER in json.dumps(result)
+
+
 def _stored_form(result: Any) -> dict[str, Any]:
     if isinstance(result, bytes):
         return {"result_base64": base64.b64encode(result).decode()}
-    return {"result": json.loads(json.dumps(result, allow_nan=False))}
+    text = json.dumps(result, allow_nan=False)
+    _must_have_text_keys(result)
+    return {"result": json.loads(text)}
+
+
+def _must_have_text_keys(value: Any) -> None:
+    """JSON would turn the key 1 into "1" without a word."""
+    if isinstance(value, dict):
+        if wrong := [key for key in value if not isinstance(key, str)]:
+            raise TypeError(f"A step's result must be JSON, whose keys are strings; it has the key {wrong[0]!r}.")
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            _must_have_text_keys(item)

@@ -10,9 +10,19 @@ from memory_site.home import home_path, last_address
 from memory_site.lib.errors import Refusal
 
 HOOK_SECONDS = 5
+# Coding agents take status 2 from a hook as an order to block, and erase the user's prompt.
+HOOKS = {"context", "recall", "remember"}
 
 
 def run(name: str, command: ModuleType, arguments: list[str]) -> int:
+    try:
+        status = _run(name, command, arguments)
+    except SystemExit as stop:  # argparse exits with 2
+        status = int(stop.code or 0)
+    return min(status, 1) if name in HOOKS else status
+
+
+def _run(name: str, command: ModuleType, arguments: list[str]) -> int:
     parser = ArgumentParser(prog=f"memory-site {name}", description=command.__doc__)
     command.add_arguments(parser)
     options = vars(parser.parse_args(arguments))
@@ -21,6 +31,9 @@ def run(name: str, command: ModuleType, arguments: list[str]) -> int:
     except (MemorySiteError, Refusal, OSError) as error:
         print(f"memory-site {name}: {error}", file=sys.stderr)
         return 2 if isinstance(error, Unreachable) else 1
+    except UnicodeError as error:
+        print(f"memory-site {name}: The text is not UTF-8: {error}", file=sys.stderr)
+        return 1
 
 
 def for_a_hook() -> Memory:

@@ -40,7 +40,9 @@ def handle(project: str, agent: str, url: str | None, tools: list[str] | None) -
 
 
 def _new_key(command: str, project: str, agent: str) -> str:
-    made = subprocess.run([command, "create_key", f"--agent={agent}", "--", project], capture_output=True, text=True)
+    made = subprocess.run(
+        [command, "create_key", f"--agent={agent}", "--", project], capture_output=True, encoding="utf-8"
+    )
     if made.returncode:
         raise Invalid(made.stderr.strip().removeprefix("CommandError: "))
     return made.stdout.strip()

@@ -1,7 +1,7 @@
 """The base of management commands: a refusal becomes one line and exit status 1."""
 
 from argparse import ArgumentTypeError
-from typing import Any
+from typing import IO, Any
 from zoneinfo import ZoneInfo
 
 from django.core.management import BaseCommand, CommandError
@@ -13,12 +13,16 @@ from rich.progress import Progress
 from memory_site.lib.errors import Refusal
 
 
+def unapplied_migrations() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
 class SiteCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if unapplied_migrations():
             raise CommandError("The database is not up to date. Run `memory-site migrate` first.")
         try:
             return super().execute(*args, **options)
@@ -26,6 +30,11 @@ class SiteCommand(BaseCommand):
             raise CommandError(str(refusal)) from refusal
         except OSError as error:
             raise CommandError(f"{error.filename or 'A file'}: {error.strerror}") from error
+
+    def print_file(self, file: IO[bytes]) -> None:
+        with file:
+            for line in file:
+                self.stdout.write(line.decode(), ending="")
 
 
 def time_zone(name: str) -> ZoneInfo:

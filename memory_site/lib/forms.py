@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest
 
 from memory_site.lib.api.serializers import Query, validated
-from memory_site.lib.errors import Conflict, Invalid
+from memory_site.lib.errors import Conflict, Invalid, Refusal
 
 
 class Lines(forms.CharField):
@@ -46,6 +47,18 @@ class Moment(forms.DateTimeField):
         super().__init__(required=False, widget=widget, **options)
 
 
+class LogPositionField(forms.IntegerField):
+    """The number of the last audit event when a page was made. A page without one counts as having seen none."""
+
+    widget = forms.HiddenInput
+
+    def __init__(self) -> None:
+        super().__init__(required=False, min_value=0, max_value=2**53)
+
+    def clean(self, value: Any) -> int:
+        return super().clean(value) or 0
+
+
 def changed_values(form: forms.BaseForm) -> dict[str, Any]:
     return {name: form.cleaned_data[name] for name in form.changed_data if name in form.cleaned_data}
 
@@ -56,11 +69,24 @@ def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
     try:
         yield
     except (Invalid, Conflict) as refusal:
-        field = refusal.field.partition(".")[0]
-        form.add_error(*((field, refusal.message) if field in form.fields else (None, str(refusal))))
+        show_refusal(form, refusal)
+
+
+def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
+    name = refusal.field.partition(".")[0]
+    if name in form.fields and not form[name].is_hidden:
+        form.add_error(name, refusal.message)
+    else:
+        form.add_error(None, refusal.message if name in form.fields else str(refusal))
 
 
 def page_query(request: HttpRequest, query_class: type[Query]) -> dict[str, Any]:
-    """A page's filters. A form sends its empty fields too, and those mean no filter."""
-    names = query_class._declared_fields
-    return validated(query_class, {name: value for name, value in request.GET.items() if value and name in names})
+    """Return a page's filters. An empty field means no filter, and so does a wrong one, which the page then names."""
+    given = {name: value for name, value in request.GET.items() if value and name in query_class._declared_fields}
+    while True:
+        try:
+            return validated(query_class, given)
+        except Invalid as refusal:
+            if given.pop(refusal.field, None) is None:
+                raise
+            messages.error(request, f"The filter “{refusal.field}” was ignored. {refusal.message}")

@@ -4,18 +4,20 @@ import logging
 from http import HTTPStatus
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from memory_site.lib.api.problems import problem_response
-from memory_site.lib.errors import Invalid, Refusal, SignedOut, Unavailable
+from memory_site.lib.errors import Conflict, Invalid, NotFound, Refusal, SignedOut, Unavailable
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path.startswith(("/api/", "/mcp")) or "HX-Request" in request.headers:
+    if _wants_json(request):
         return problem_response(refusal.status, [(refusal.field, refusal.message)])
     # Rendered without the request, so the page works when the database does not.
     context = {"title": HTTPStatus(refusal.status).phrase, "message": str(refusal)}
@@ -40,4 +42,20 @@ class RefusalMiddleware(MiddlewareMixin):
         if isinstance(exception, OperationalError | InterfaceError):
             logging.getLogger(__name__).error("The database failed: %s", exception)
             exception = Unavailable("The database cannot be reached, or its disk is full. Try again later.")
+        refusal = NotFound("That has been removed meanwhile.") if isinstance(exception, Http404) else exception
+        if isinstance(refusal, Invalid | Conflict | NotFound) and (page := _page_posted_from(request)):
+            messages.error(request, f"Nothing was changed. {refusal}")
+            return HttpResponseRedirect(page)
         return refusal_response(request, exception) if isinstance(exception, Refusal) else None
+
+
+def _page_posted_from(request: HttpRequest) -> str | None:
+    """A refused button leads back to its page. Forms with anything typed in them show refusals themselves."""
+    page = request.headers.get("Referer")
+    if request.method != "POST" or _wants_json(request):
+        return None
+    return page if url_has_allowed_host_and_scheme(page, request.get_host()) else None
+
+
+def _wants_json(request: HttpRequest) -> bool:
+    return request.path.startswith(("/api/", "/mcp")) or "HX-Request" in request.headers

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import httpx2
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
@@ -19,6 +20,7 @@ from memory_site.lib import limits
 from memory_site.lib.api.problems import problem_response
 from projects.api.authentication import actor_for, bearer_key
 
+MAX_CALL_SECONDS = 75  # a little longer than a write may wait for SQLite's lock
 _starting = threading.Lock()
 
 
@@ -26,6 +28,8 @@ _starting = threading.Lock()
 @login_not_required
 @require_POST  # stateless, so there is no stream to open and no session to end
 def serve(request: HttpRequest) -> HttpResponse:
+    if not _is_own_origin(request):
+        return problem_response(403, [("Origin", "Pages of other sites may not call this one.")])
     try:
         actor = actor_for(key := bearer_key(request))
     except AuthenticationFailed as error:
@@ -34,8 +38,16 @@ def serve(request: HttpRequest) -> HttpResponse:
     headers = {name: value for name, value in request.headers.items() if name.lower().startswith(passed)}
     with _starting:
         send = _sender()
-    answer = send(request.body, headers | {"memory-site-key": key, "memory-site-project": actor.project.slug})
+    try:
+        answer = send(request.body, headers | {"memory-site-key": key, "memory-site-project": actor.project.slug})
+    except TimeoutError:
+        return problem_response(504, [("", f"The call was not answered within {MAX_CALL_SECONDS} seconds.")])
     return HttpResponse(answer.content, answer.headers.get("content-type"), answer.status_code)
+
+
+def _is_own_origin(request: HttpRequest) -> bool:
+    own = [f"{request.scheme}://{request.get_host()}", settings.SITE_URL]
+    return "Origin" not in request.headers or request.headers["Origin"].lower() in map(str.lower, own)
 
 
 def _memory_for(context: Any) -> Memory:
@@ -54,7 +66,7 @@ def _sender() -> Callable[[bytes, dict[str, str]], httpx2.Response]:
         json_response=True,
         stateless_http=True,
         max_request_body_size=limits.BODY_BYTES,
-        # Django has checked the host. The SDK's own check answers 421 to any but loopback.
+        # The host and origin are checked already. The SDK's own check answers 421 to any but loopback.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
     loop, running = asyncio.new_event_loop(), threading.Event()
@@ -69,6 +81,10 @@ def _sender() -> Callable[[bytes, dict[str, str]], httpx2.Response]:
     client = httpx2.AsyncClient(transport=httpx2.ASGITransport(app), base_url="http://localhost")
 
     def send(body: bytes, headers: dict[str, str]) -> httpx2.Response:
-        return asyncio.run_coroutine_threadsafe(client.post("/mcp", content=body, headers=headers), loop).result()
+        call = asyncio.run_coroutine_threadsafe(client.post("/mcp", content=body, headers=headers), loop)
+        try:
+            return call.result(MAX_CALL_SECONDS)
+        finally:
+            call.cancel()
 
     return send

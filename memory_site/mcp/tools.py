@@ -29,7 +29,8 @@ def build_server(memory_for: Callable[[Context], Memory]) -> MCPServer:
         except MemorySiteError as error:
             raise ToolError(str(error)) from None
 
-    server = MCPServer("memory-site", instructions=INSTRUCTIONS, log_level="WARNING")
+    # The tools never change, and a stream that waited for news of them would hold a server's thread for good.
+    server = MCPServer("memory-site", instructions=INSTRUCTIONS, log_level="WARNING", subscriptions=False)
     for add_tools in (_memory_tools, _review_tools, _tutor_tools):
         add_tools(server, opened)
     return server
@@ -101,9 +102,12 @@ def _review_tools(server: MCPServer, opened: Opener) -> None:
 
     @server.tool(annotations=READS)
     def check_review(ctx: Context, id: int) -> Answer:
-        """A chunk's status, with the reviewer's comment and any edit. Once it is approved, use this text."""
+        """A chunk's status, with the reviewer's comment and any edit. Once it is approved, use this text.
+
+        If `replaced` is true, another agent's answer has taken the place of yours.
+        """
         with opened(ctx) as memory:
-            return _only(memory.reviews.get(id), "id status revision comment response final_code")
+            return _only(memory.reviews.get(id), "id status revision replaced comment response final_code")
 
     @server.tool(annotations=READS)
     def list_requests(ctx: Context, limit: int = 20) -> Answer:

@@ -50,6 +50,12 @@ def badge(status: str) -> SafeString:
 
 
 @register.filter
+def exactly(moment: datetime) -> str:
+    date, time = f"{moment:%Y-%m-%d %H:%M:%S}".split()
+    return format_html('<time datetime="{}"><span>{}</span> {}</time>', moment.isoformat(), date, time)
+
+
+@register.filter
 def when(moment: datetime | None) -> str:
     """A recent time as an age and any other as a date, with the exact time on hover."""
     if moment is None:

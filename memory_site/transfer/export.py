@@ -1,10 +1,10 @@
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from django.apps import apps
 from django.db.models import F
 
-from memory_site.lib.database import snapshot
+from memory_site.lib.database import spooled
 from memory_site.transfer.format import FORMAT, PROJECT_FIELDS, TABLES, VERSION, fields_of, sealed
 from projects.models import Project
 
@@ -16,10 +16,9 @@ _ORDER: dict[str, list[Any]] = {
 }
 
 
-def export_lines(project: Project) -> Iterator[str]:
+def export_project(project: Project) -> IO[bytes]:
     """The project at one moment, without keys or passwords."""
-    with snapshot():
-        yield from sealed(_records(project.pk))
+    return spooled(f"{line}\n" for line in sealed(_records(project.pk)))
 
 
 def _records(pk: int) -> Iterator[dict[str, Any]]:

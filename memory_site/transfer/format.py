@@ -41,6 +41,7 @@ TABLES = {
     "reviews.chunk": "project",
     **dict.fromkeys(["reviews.revision", "reviews.submission", "reviews.decision"], "chunk__project"),
     "reviews.run": "revision__chunk__project",
+    "reviews.keptmemory": "memory__project",
     "reviews.event": "project",
     "reviews.eventdetail": "chunk__project",
     "reviews.feedback": "project",

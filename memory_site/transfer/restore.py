@@ -2,9 +2,8 @@
 
 import secrets
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -13,15 +12,16 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, models, transaction
-from django.utils import timezone
 
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Invalid
 from memory_site.lib.rows import save_all
 from memory_site.transfer.format import PROJECT_FIELDS, TABLES, fields_of, unsealed
+from memory_site.transfer.staging import hidden_slug, remove_abandoned_restores
+from memory_site.upgrade import upgrade_project
+from projects.actions.invitations import admit
 from projects.inputs import NewProjectSerializer
-from projects.models import Member, Project
-from projects.models.project import RESTORING
+from projects.models import Project
 from reviews.audit.verify import verify
 
 BATCH = 2_000
@@ -30,6 +30,7 @@ _NEVER_REFERRED_TO = {
     "projects.importedrow",
     "reviews.decision",
     "reviews.feedback",
+    "reviews.keptmemory",
     "reviews.submission",
     "learners.attempt",
 }
@@ -39,42 +40,46 @@ def restore_project(path: Path, slug: str | None, show: Callable[[int, int], Non
     total = sum(1 for _ in unsealed(path))  # damage anywhere stops it before anything is written
     records = unsealed(path)
     header = next(records)
-    left_by_a_crash = Project.objects.filter(slug__startswith=RESTORING, slug__lt=_hidden_slug(timedelta(days=-1)))
-    left_by_a_crash.delete()
-    project = Project(slug=_hidden_slug())
+    remove_abandoned_restores()
     try:
-        settings = {name: Project._meta.get_field(name).to_python(header["project"][name]) for name in PROJECT_FIELDS}  # type: ignore[union-attr]
-        slug = validated(NewProjectSerializer, {"slug": slug or settings["slug"]})["slug"]
-        if Project.objects.filter(slug=slug).exists():
-            raise Conflict(f"A project named {slug} exists already. Restore under another name with --as.")
-        vars(project).update(settings, slug=project.slug)
-        project.save()
-        with closing(Restorer(project)) as restorer:
-            for done, record in enumerate(records):
-                restorer.add(record["table"], record["row"])
-                if done % BATCH == 0:
-                    show(done, total)
-            restorer.flush()
-        if fault := verify(project).fault:
-            raise Invalid(f"{path} was not restored, as its audit log does not verify. {fault}")
-        _reveal(project, str(slug), header["members"])
-    except BaseException as error:
-        Project.objects.filter(pk=project.pk or 0).delete()
-        if isinstance(error, KeyError | TypeError | ValueError | ValidationError | IntegrityError | DataError):
-            raise Invalid(f"{path} was not restored, as a row does not fit: {error!r}") from error
-        raise
+        with hidden_slug() as hidden:
+            project = _project_of(header["project"])
+            slug = validated(NewProjectSerializer, {"slug": slug or project.slug})["slug"]
+            if Project.objects.filter(slug=slug).exists():
+                raise Conflict(f"A project named {slug} exists already. Restore under another name with --as.")
+            project.slug = hidden
+            project.save()
+            with closing(Restorer(project)) as restorer:
+                for done, record in enumerate(records):
+                    restorer.add(record["table"], record["row"])
+                    if done % BATCH == 0:
+                        show(done, total)
+                restorer.flush()
+            if fault := verify(project).fault:
+                raise Invalid(f"{path} was not restored, as its audit log does not verify. {fault}")
+            _reveal(project, str(slug), header["members"])
+    except (KeyError, TypeError, ValueError, ValidationError, IntegrityError, DataError) as error:
+        raise Invalid(f"{path} was not restored, as a row does not fit: {error!r}") from error
     return project
 
 
-def _hidden_slug(offset: timedelta = timedelta()) -> str:
-    return f"{RESTORING}{timezone.now() + offset:%Y%m%d%H%M}{secrets.token_hex(4)}"
+def _project_of(settings: dict[str, Any]) -> Project:
+    _must_be_known("project", settings.keys() - PROJECT_FIELDS)
+    fields: list[Any] = [Project._meta.get_field(name) for name in settings]
+    return Project(**{field.name: field.to_python(settings[field.name]) for field in fields})
+
+
+def _must_be_known(what: str, unknown: Collection[str]) -> None:
+    if unknown:
+        raise Invalid(f"This release does not know `{min(unknown)}` of {what}. Upgrade, then restore the file again.")
 
 
 @transaction.atomic
 def _reveal(project: Project, slug: str, members: list[dict[str, Any]]) -> None:
     for member in members:
         user = User.objects.filter(username=member["username"]).first() or User.objects.create_user(member["username"])
-        Member.objects.create(project=project, user=user, role=member["role"], groups=member["groups"])
+        admit(project, user, member["role"], member["groups"])
+    upgrade_project(project)
     project.slug = slug
     project.save(update_fields=["slug"])
 
@@ -92,10 +97,12 @@ class Restorer:
     def add(self, table: str, values: dict[str, Any]) -> None:
         if table != self.table or len(self.pending) == BATCH or values.get("merged_into"):
             self.flush()
-            if table not in TABLES:
-                raise KeyError(table)
-            self.table, self.model, self.fields = table, apps.get_model(table), fields_of(table)
-        row = {field.attname: self._value(field, values[field.name]) for field in self.fields}
+            _must_be_known("the export", {table} - TABLES.keys())
+            self.table, self.model = table, apps.get_model(table)
+            self.fields = {field.name: field for field in fields_of(table)}
+        _must_be_known(table, values.keys() - self.fields.keys())
+        # A field that was added after the export was written takes its default.
+        row = {self.fields[name].attname: self._value(self.fields[name], value) for name, value in values.items()}
         if table == "projects.importedrow":
             row["target"] = self._new_id(row["table"], row["target"])
         scope = {"project_id": self.project.pk} if TABLES[table] == "project" else {}

@@ -7,12 +7,14 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from memory_site.lib.errors import Invalid
 from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from projects.gate import gate
 from projects.history import Turn
 from projects.models import Build, Conversation, Message, Searchable
-from projects.reading import pick_conversation, visible_conversations
+from projects.models.conversations import THE_LEARNER
+from projects.reading import visible_conversations
 from projects.roster import roster
 from projects.search.vectors import embed_rows
 
@@ -20,7 +22,7 @@ from projects.search.vectors import embed_rows
 def add_messages(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Message]:
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
-    names = [(item.pop("conversation"), item.pop("learner", "") or actor.learner) for item in items]
+    names = [(item.pop("conversation"), _learner_of(actor, item.pop("learner", None))) for item in items]
     messages = [Message(project=project, **item) for item in items]
     embed_rows(messages)
     with project.writing():
@@ -40,22 +42,29 @@ def add_messages(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Messa
     return messages
 
 
-def _open_conversations(actor: Actor, names: list[tuple[str, str]]) -> dict[tuple[str, str], Conversation]:
-    """The conversation for each name and learner, which may be new."""
+def _learner_of(actor: Actor, given: str | None) -> str | None:
+    return given or actor.learner or given
+
+
+def _open_conversations(
+    actor: Actor, names: list[tuple[str, str | None]]
+) -> dict[tuple[str, str | None], Conversation]:
+    """Return the conversation for each name and learner, which may be new."""
     roster().enrol(actor, [learner for _, learner in names if learner])
-    namesakes = defaultdict(list)
+    namesakes: dict[str, dict[str, Conversation]] = defaultdict(dict)
     for each in visible_conversations(actor).filter(name__in={name for name, _ in names}):
-        namesakes[each.name].append(each)
-    found = {}
+        namesakes[each.name][each.learner] = each
+    starter, found = THE_LEARNER if actor.learner else actor.identity, {}
     for name, learner in dict.fromkeys(names):
-        conversation = pick_conversation(namesakes[name], learner)
-        if conversation is None and (unowned := next((each for each in namesakes[name] if not each.learner), None)):
-            conversation, unowned.learner = unowned, learner  # it turns out to be a learner's
-            Message.objects.filter(conversation=unowned.pk or 0).update(version=actor.project.version)
-            actor.project.note_deletion()
-        if conversation is None:
-            namesakes[name].append(conversation := Conversation(project=actor.project, name=name, learner=learner))
-        found[name, learner] = conversation
+        by_learner = namesakes[name]
+        # To guess would either show a learner someone else's words, or put theirs where every agent searches.
+        is_in_doubt = "" not in by_learner and any(each.started_by in (starter, "") for each in by_learner.values())
+        if learner is None and is_in_doubt:
+            raise Invalid(
+                f'A learner has a conversation named {name!r}. Say whose this is, or "" for nobody.', field="learner"
+            )
+        new = Conversation(project=actor.project, name=name, learner=learner or "", started_by=starter)
+        found[name, learner] = by_learner.setdefault(new.learner, new)
     return found
 
 

@@ -2,10 +2,11 @@ import secrets
 from datetime import datetime
 
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.digests import sha256
-from memory_site.lib.errors import Forbidden, Invalid
+from memory_site.lib.errors import Conflict, Forbidden, Invalid
 from projects.actor import Actor
 from projects.gate import gate
 from projects.inputs import NewKeySerializer
@@ -22,14 +23,24 @@ def create_key(
     username: str | None = None,
     learner: str = "",
     expires_at: datetime | None = None,
+    seed: str = "",
 ) -> tuple[Key, str]:
-    """A key for an agent or else for a member, and its secret, which is never shown again."""
+    """Return a key for an agent or else for a member, and its secret, which is stored nowhere.
+
+    The same request with the same unguessable `seed` gives the same key, so reloading a page makes no second one.
+    """
     actor.must_be_person()
     if expires_at and expires_at <= timezone.now():
         raise Invalid("This is in the past.", field="expires_at")
-    secret = "msk_" + secrets.token_hex(24)
+    request = repr([seed or secrets.token_hex(), actor.project.chain_id, agent, username, learner, expires_at])
+    secret = "msk_" + salted_hmac("projects.key", request, algorithm="sha256").hexdigest()[:48]
     key = Key(project=actor.project, prefix=secret[:PREFIX_LENGTH], digest=sha256(secret), expires_at=expires_at)
+    key.made_by = actor.identity
     with actor.project.writing():
+        if made := Key.objects.filter(digest=key.digest).first():
+            if made.status != "active":
+                raise Conflict(f"The key that this form made is {made.status}. Open the page again to make another.")
+            return made, secret
         if agent is not None:
             actor.must_own()
             key.agent = validated(NewKeySerializer, {"agent": agent, "learner": learner})["agent"]

@@ -1,10 +1,9 @@
 from django.contrib.auth.models import User
-from django.contrib.auth.tokens import default_token_generator
-from django.urls import reverse
-from django.utils.http import urlsafe_base64_encode
 
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Invalid
+from projects.actions.grants import end_grants_of_former_owners
+from projects.actions.invitations import admit, cancel_invitations, forget_invited, is_invited_elsewhere
 from projects.actor import Actor
 from projects.gate import gate
 from projects.inputs import NewMemberSerializer
@@ -12,58 +11,85 @@ from projects.models import Member, Role
 
 
 def add_member(*, actor: Actor, username: str, role: str, groups: list[str] | None = None) -> tuple[Member, bool]:
-    """Give someone a role, creating their account if it is new. Says whether they just joined."""
+    """Give someone a role, whether or not they are a member yet. Says whether they just joined."""
     actor.must_own()
-    given = validated(NewMemberSerializer, {"username": username, "role": role, "groups": groups})
-    username, role = User.normalize_username(given["username"]), given["role"]
-    if role == Role.OWNER and groups:
-        raise Invalid("An owner sees every learner.", field="groups")
     with actor.project.writing():
+        if member := _member_named(actor, username):
+            return change_member(actor=actor, member=member, role=role, groups=groups), False
+        return invite_member(actor=actor, username=username, role=role, groups=groups), True
+
+
+def invite_member(*, actor: Actor, username: str, role: str, groups: list[str] | None = None) -> Member:
+    """Add someone who is not a member yet, creating their account if it is new."""
+    actor.must_own()
+    role = _checked_role(username, role, groups)
+    with actor.project.writing():
+        if member := _member_named(actor, username):
+            raise Conflict(
+                f"{member.user} is {member.role} here already. Change their role in the list.", field="username"
+            )
+        username = User.normalize_username(username.strip())
         user = User.objects.filter(username__iexact=username).first() or User.objects.create_user(username)
-        member = actor.project.members.filter(user=user).first()
-        joined = member is None
-        if member is None:
-            if _invited_elsewhere(actor, user):
-                raise Conflict(f"{username} must first accept an invitation to another project.", field="username")
-            member = Member.objects.create(project=actor.project, user=user, role=role, groups=groups or [])
-            gate().record(actor, "member.added", member=user.username, role=role, groups=member.groups)
-        elif member.role != role or groups not in (None, member.groups):
-            _keep_an_owner(actor, member)
-            member.role = role
-            member.groups = [] if role == Role.OWNER else member.groups if groups is None else groups
-            member.save(update_fields=["role", "groups"])
-            gate().record(actor, "member.changed", member=user.username, role=role, groups=member.groups)
-    return member, joined
+        if is_invited_elsewhere(actor, user):
+            raise Conflict(f"{username} must first accept an invitation to another project.", field="username")
+        member = admit(actor.project, user, role, groups or [])
+        gate().record(actor, "member.added", member=user.username, role=role, groups=member.groups)
+    return member
+
+
+def change_member(*, actor: Actor, member: Member, role: str | None = None, groups: list[str] | None = None) -> Member:
+    actor.must_own()
+    with actor.project.writing():
+        member = _as_stored(actor, member)
+        role = _checked_role(member.user.username, role or member.role, groups)
+        if member.role == role and groups in (None, member.groups):
+            return member
+        _keep_an_owner(actor, member)
+        was_owner, member.role = member.role == Role.OWNER, role
+        member.groups = [] if role == Role.OWNER else member.groups if groups is None else groups
+        member.save(update_fields=["role", "groups"])
+        gate().record(actor, "member.changed", member=member.user.username, role=role, groups=member.groups)
+        if was_owner:
+            shut_out_former_owners(actor)
+    return member
 
 
 def remove_member(*, actor: Actor, member: Member) -> None:
-    """Their keys go with them."""
+    """Remove someone with their own keys, and end what they opened as an owner."""
     actor.must_own()
     with actor.project.writing():
+        member = _as_stored(actor, member)
         _keep_an_owner(actor, member)
-        user = member.user
         member.delete()
-        gate().record(actor, "member.removed", member=user.username)
-        # Otherwise their old invitation would open whichever project added the name next.
-        if not (user.has_usable_password() or user.is_staff or user.memberships.exists()):
-            user.delete()
+        gate().record(actor, "member.removed", member=member.user.username)
+        forget_invited([member.user])
+        if member.role == Role.OWNER:
+            shut_out_former_owners(actor)
 
 
-def invitation_path(*, actor: Actor, member: Member) -> str | None:
-    """A one-time link on which a new member chooses a password; None once they have one."""
-    user = member.user
-    if not actor.is_owner or user.has_usable_password() or _invited_elsewhere(actor, user):
-        return None
-    uid = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("invitation", args=[uid, default_token_generator.make_token(user)])
+def shut_out_former_owners(actor: Actor) -> None:
+    """Call it while holding the project's lock."""
+    end_grants_of_former_owners(actor)
+    cancel_invitations(User.objects.filter(memberships__project=actor.project))  # owners can copy those links
 
 
-def _invited_elsewhere(actor: Actor, user: User) -> bool:
-    """Whoever holds an invitation gets the account, so it must open no project that is not theirs."""
-    if actor.is_operator or user.has_usable_password():
-        return False
-    owned = Member.objects.filter(user__username=actor.name, role=Role.OWNER).values("project")
-    return user.is_staff or user.memberships.exclude(project__in=owned).exists()
+def _member_named(actor: Actor, username: str) -> Member | None:
+    members = actor.project.members.select_related("user")
+    return members.filter(user__username__iexact=User.normalize_username(username.strip())).first()
+
+
+def _as_stored(actor: Actor, member: Member) -> Member:
+    stored = actor.project.members.select_related("user").filter(pk=member.pk).first()
+    if stored is None:
+        raise Conflict(f"{member.user} is no longer a member.")
+    return stored
+
+
+def _checked_role(username: str, role: str, groups: list[str] | None) -> str:
+    role = validated(NewMemberSerializer, {"username": username, "role": role, "groups": groups})["role"]
+    if role == Role.OWNER and groups:
+        raise Invalid("An owner sees every learner.", field="groups")
+    return role
 
 
 def _keep_an_owner(actor: Actor, leaving: Member) -> None:

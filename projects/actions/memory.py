@@ -1,11 +1,11 @@
 """Adding, changing and withdrawing notes, snippets and fixes. All of it passes the review gate."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from memory_site.lib.errors import Invalid
 from projects.actor import Actor
-from projects.gate import Outcome, Proposal, gate
+from projects.gate import Outcome, Proposal, Shown, gate
 from projects.models import Kind, Memory, MemoryStatus
 from projects.models.content import Content, as_content
 from projects.search.vectors import embed_rows, fill_vectors
@@ -24,15 +24,21 @@ def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) ->
     return _propose(actor, proposals)
 
 
-def change_memory(*, actor: Actor, memory: Memory, changes: dict[str, Any], revision: int | None = None) -> Outcome:
+def change_memory(*, actor: Actor, memory: Memory, changes: dict[str, Any], shown: Shown | None = None) -> Outcome:
     """Approved text keeps being served until a person approves the change."""
     actor.must_write()
-    return _propose(actor, [Proposal(memory, proposed_content(actor, changes, memory), revision=revision)])[0]
+    return _propose(actor, [Proposal(memory, proposed_content(actor, changes, memory), shown=shown)])[0]
 
 
-def revoke_memories(*, actor: Actor, memories: Sequence[Memory], comment: str = "") -> None:
+def revoke_memories(
+    *, actor: Actor, memories: Sequence[Memory], comment: str = "", shown: Mapping[int, Shown] | None = None
+) -> None:
+    """Stop serving the memories. From a page, `shown` has the state of each, by its id."""
     actor.must_review()
     with actor.project.writing():
+        if shown is not None:
+            for memory in memories:
+                gate().must_be_as_shown(actor, memory, shown[memory.pk])
         gate().revoke(actor, memories, **actor.project.scrub({"comment": comment}))
 
 

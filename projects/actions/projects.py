@@ -1,17 +1,18 @@
-from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
 from memory_site.lib.api.serializers import validated
-from memory_site.lib.database import purge_deleted_pages
 from memory_site.lib.errors import Conflict, Invalid
+from memory_site.lib.wal import purge_after_commit
+from projects.actions.invitations import forget_invited
+from projects.actions.sharing import end_share, read_from
 from projects.actor import Actor
 from projects.gate import gate
 from projects.inputs import NewProjectSerializer, SettingsSerializer
 from projects.models import Kind, Member, Memory, MemoryStatus, Project, Role
-from projects.reading import shareable_projects
+from projects.search.forgetting import forget_erased
 
 
 @transaction.atomic
@@ -37,7 +38,7 @@ def change_settings(*, actor: Actor, **settings: Any) -> Project:
     with project.writing():
         project.refresh_from_db()
         if "shared" in settings:
-            _share(actor, settings.pop("shared"))
+            read_from(actor, settings.pop("shared"))
         changed = {name: value for name, value in settings.items() if value != getattr(project, name)}
         if changed:
             for name, value in changed.items():
@@ -51,32 +52,21 @@ def change_settings(*, actor: Actor, **settings: Any) -> Project:
     return project
 
 
-def _share(actor: Actor, slug: str | None) -> None:
-    project = actor.project
-    if (slug or None) == (project.shared and project.shared.slug):
-        return
-    shared = shareable_projects(actor).filter(slug=slug).first() if slug else None
-    if slug and shared is None:
-        raise Invalid(f"You do not own another project named {slug}.", field="shared")
-    project.shared = shared
-    project.save(update_fields=["shared"])
-    gate().record(actor, "project.changed", shared=slug or None)
-
-
-def stop_sharing(*, actor: Actor, reader: str) -> None:
-    """The owner of a shared project cuts off a project that reads it."""
-    actor.must_own()
-    if project := actor.project.readers.filter(slug=reader).first():
-        change_settings(actor=replace(actor, project=project), shared=None)
-
-
 def delete_project(*, actor: Actor, confirm: str) -> None:
     """Remove the project with everything in it, its audit log included."""
     actor.must_own()
-    require_confirmation(actor.project, confirm)
-    with actor.project.writing():
-        Project.objects.filter(pk=actor.project.pk).delete()
-        purge_deleted_pages()
+    project = actor.project
+    require_confirmation(project, confirm)
+    with project.writing():
+        project.refresh_from_db()
+        read_from(actor, None)
+        for reader in project.readers.all():
+            end_share(actor, reader=reader, source=project)
+        members = list(User.objects.filter(memberships__project=project))
+        Project.objects.filter(pk=project.pk).delete()
+        forget_invited(members)
+        purge_after_commit()
+        transaction.on_commit(forget_erased)
 
 
 def require_confirmation(project: Project, confirm: str) -> None:

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from typing import Any
 
 from django.contrib import admin, messages
@@ -8,18 +9,30 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from memory_site.lib.forms import changed_values
+from projects.actions.grants import grants_of
 from projects.actions.keys import create_key, revoke_key
-from projects.actions.members import add_member, remove_member
+from projects.actions.members import change_member, invite_member, remove_member, shut_out_former_owners
 from projects.actions.projects import change_settings, create_project, delete_project
 from projects.actor import Actor
 from projects.admin.base import ActionAdmin, adopt, managing_actor, member_actor
-from projects.forms import KeyForm
+from projects.admin.forms import ActionForm
+from projects.forms import KeyForm, KeyRequestForm, reachable_quorum
 from projects.inputs import SettingsSerializer
-from projects.models import Key, Member, Project
+from projects.models import Key, Member, Project, Role
+
+
+class ProjectForm(ActionForm):
+    def clean_quorum(self) -> int | None:
+        return reachable_quorum(self.instance, self.cleaned_data["quorum"])
+
+
+class AgentKeyForm(ActionForm, KeyRequestForm):
+    pass
 
 
 @admin.register(Project)
 class ProjectAdmin(ActionAdmin):
+    form = ProjectForm
     project_path = "pk"
     list_display = ["slug", "name", "review_policy", "event_count", "created_at"]
     list_filter = ["review_policy"]
@@ -59,13 +72,15 @@ class MemberAdmin(ActionAdmin):
         return ["project", "user"] if obj else []
 
     def save_model(self, request: HttpRequest, obj: Member, form: Any, change: bool) -> None:
-        member, _ = add_member(
-            actor=managing_actor(request, obj.project),
-            username=obj.user.username,
-            role=obj.role,
-            groups=obj.groups or [],
-        )
-        adopt(obj, member)
+        actor, groups = managing_actor(request, obj.project), obj.groups or []
+        if change:
+            adopt(obj, change_member(actor=actor, member=obj, role=obj.role, groups=groups))
+        else:
+            adopt(obj, invite_member(actor=actor, username=obj.user.username, role=obj.role, groups=groups))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        _, *rest = super().get_deleted_objects(objs, request)
+        return [f"{each}, which ends {ends}" if (ends := grants_of(each)) else str(each) for each in objs], *rest
 
     def delete_model(self, request: HttpRequest, obj: Member) -> None:
         remove_member(actor=managing_actor(request, obj.project), member=obj)
@@ -75,14 +90,21 @@ class MemberAdmin(ActionAdmin):
 class KeyAdmin(ActionAdmin):
     """Adds agents' keys. A member's key decides in their name, so they make their own."""
 
-    list_display = ["prefix", "holder", "project", "status", "created_at", "expires_at"]
+    form = AgentKeyForm
+    list_display = ["prefix", "holder", "project", "status", "made_by", "created_at", "expires_at"]
     list_filter = [("revoked_at", admin.EmptyFieldListFilter)]
     list_select_related = ["project", "member__user"]
     search_fields = ["prefix", "agent", "member__user__username"]
     actions = ["revoke"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["project", "agent", "learner", "expires_at", *(["member", "prefix", "revoked_at"] if obj else [])]
+        return [
+            "project",
+            "agent",
+            "learner",
+            "expires_at",
+            *(["member", "prefix", "made_by", "revoked_at"] if obj else ["nonce"]),
+        ]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return obj is None and super().has_change_permission(request)
@@ -92,13 +114,15 @@ class KeyAdmin(ActionAdmin):
 
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         if db_field.name == "expires_at":
-            return KeyForm.base_fields["expires_at"]
+            return deepcopy(KeyForm.base_fields["expires_at"])
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def save_model(self, request: Any, obj: Key, form: Any, change: bool) -> None:
-        actor = managing_actor(request, obj.project)
+        # An owner's key ends with their ownership, so it is made in that role even by a superuser.
+        is_owner = obj.project.members.filter(user=request.user, role=Role.OWNER).exists()
+        actor = member_actor(request, obj.project) if is_owner else managing_actor(request, obj.project)
         key, request.new_secret = create_key(
-            actor=actor, agent=obj.agent, learner=obj.learner, expires_at=obj.expires_at
+            actor=actor, agent=obj.agent, learner=obj.learner, expires_at=obj.expires_at, seed=form.seed(request)
         )
         adopt(obj, key)
 
@@ -125,7 +149,21 @@ class AccountAdmin(UserAdmin):
     get_deleted_objects = ActionAdmin.get_deleted_objects
     delete_queryset = ActionAdmin.delete_queryset
 
+    def save_model(self, request: Any, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "is_active" in form.changed_data and not obj.is_active:
+            for member in obj.memberships.filter(role=Role.OWNER).select_related("project"):
+                with member.project.writing():
+                    shut_out_former_owners(Actor.operator(member.project, request.user.username))
+        if {"is_active", "is_superuser"} & set(form.changed_data) and not (obj.is_active and obj.is_superuser):
+            self._revoke_keys_made_here(request, obj)
+
+    def _revoke_keys_made_here(self, request: Any, user: User) -> None:
+        for key in Key.objects.filter(made_by=f"system:{user.username}", member=None).select_related("project"):
+            revoke_key(actor=Actor.operator(key.project, request.user.username), key=key)
+
     def delete_model(self, request: Any, obj: User) -> None:
+        self._revoke_keys_made_here(request, obj)
         for member in obj.memberships.select_related("project"):
             remove_member(actor=Actor.operator(member.project, request.user.username), member=member)
         User.objects.filter(pk=obj.pk).delete()

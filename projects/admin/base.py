@@ -1,22 +1,20 @@
 """Admin pages read like any other, and write only by calling actions."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import PAGE_VAR
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from memory_site.lib.errors import Forbidden, NotFound, Refusal
+from memory_site.lib.transactions import begin_writing, from_first_write
 from projects.actor import Actor
+from projects.admin.forms import ActionForm
 from projects.admin.paging import Lookahead
 from projects.models import Project
-
-READ_ONLY_NUMBER = forms.NumberInput({"readonly": True})
 
 
 def member_actor(request: Any, project: Project) -> Actor:
@@ -83,6 +81,7 @@ class ReadOnlyAdmin(admin.ModelAdmin):
 class ActionAdmin(ReadOnlyAdmin):
     """Subclasses override `save_model` and `delete_model` with calls to actions."""
 
+    form: type[ActionForm] = ActionForm
     has_add_permission = admin.ModelAdmin.has_add_permission
     has_change_permission = admin.ModelAdmin.has_change_permission
     has_delete_permission = admin.ModelAdmin.has_delete_permission
@@ -107,7 +106,17 @@ class ActionAdmin(ReadOnlyAdmin):
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._explaining(super().changeform_view, request, *args, **kwargs)
+        try:
+            with _all_or_nothing(request):
+                return super().changeform_view(request, *args, **kwargs)
+        except Refusal as refusal:
+            request.refusal = refusal  # type: ignore[attr-defined]
+            return super().changeform_view(request, *args, **kwargs)
+
+    def get_form(self, request: Any, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        form.refusal = getattr(request, "refusal", None)  # type: ignore[attr-defined]
+        return form
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._explaining(super().changelist_view, request, *args, **kwargs)
@@ -117,11 +126,19 @@ class ActionAdmin(ReadOnlyAdmin):
 
     def _explaining(self, view: Any, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
-            with transaction.atomic() if request.method == "POST" else nullcontext():
+            with _all_or_nothing(request):
                 return view(request, *args, **kwargs)
         except Refusal as refusal:
             self.message_user(request, f"Nothing was changed. {refusal}", messages.ERROR)
             return HttpResponseRedirect(request.get_full_path())
+
+
+@contextmanager
+def _all_or_nothing(request: HttpRequest) -> Iterator[None]:
+    with from_first_write():
+        if request.method == "POST":
+            begin_writing()
+        yield
 
 
 def adopt(obj: Any, saved: Any) -> None:

@@ -1,25 +1,26 @@
+from copy import deepcopy
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 
+from memory_site.lib.render.hidden import visible
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
 from projects.actor import Actor
-from projects.admin.base import READ_ONLY_NUMBER, ActionAdmin, adopt, member_actor
+from projects.admin.base import ActionAdmin, adopt, member_actor
+from projects.admin.forms import ReviewForm
 from projects.forms import MEMORY_FORMS
-from projects.gate import gate
-from projects.models import Fix, Memory, Note, Snippet
+from projects.gate import Shown, gate
+from projects.models import Fix, Memory, Note, Project, Snippet
 from projects.models.content import CONTENT, IDENTITY
 
 RECORD = ["status", "proposed_by", "approved_by", "approved_at", "created_at", "superseded_by"]
 
 
-class MemoryAdminForm(forms.ModelForm):
+class MemoryAdminForm(ReviewForm):
     """The page's own form for the kind, so the admin cannot accept what the page refuses."""
-
-    revision = forms.IntegerField(required=False, widget=READ_ONLY_NUMBER)
 
     def clean(self) -> dict[str, Any] | None:
         page_form = MEMORY_FORMS[self._meta.model.KIND](self.data, initial=self.initial)
@@ -29,44 +30,49 @@ class MemoryAdminForm(forms.ModelForm):
                 self.add_error(field if field in self.fields else None, [str(error) for error in errors])
         return super().clean()
 
+    def latest_revision(self) -> int:
+        return gate().reviews(Actor.operator(self.instance.project), [self.instance])[self.instance.pk].revision
+
+    def must_be_as_shown(self) -> None:
+        gate().must_be_as_shown(Actor.operator(self.instance.project), self.instance, self.shown)
+
 
 @admin.register(Note, Snippet, Fix)
 class MemoryAdmin(ActionAdmin):
     form = MemoryAdminForm
-    list_display = ["id", "summary", "project", "status", "approved_by", "updated_at"]
-    list_display_links = ["id", "summary"]
+    list_display = ["id", "shown_summary", "project", "status", "approved_by", "updated_at"]
+    list_display_links = ["id", "shown_summary"]
     list_filter = ["status"]
-    list_select_related = ["project"]
     actions = ["revoke"]
 
     def get_search_fields(self, request: HttpRequest) -> list[str]:
         return [name for name in IDENTITY[self.model.KIND] if name != "tags"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        editable = ["revision"] if obj and self.has_change_permission(request, obj) else []
+        editable = ["revision", "as_of"] if obj and self.has_change_permission(request, obj) else []
         return ["project", *CONTENT[self.model.KIND], *(RECORD if obj else []), *editable]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["project", "supersedes", *RECORD] if obj else ["supersedes"]
 
-    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        form = super().get_form(request, obj, change, **kwargs)
-        if obj:
-            review = gate().reviews(Actor.operator(obj.project), [obj])[obj.pk]
-            form.base_fields["revision"] = forms.IntegerField(initial=review.revision, widget=READ_ONLY_NUMBER)
-        return form
+    def get_queryset(self, request: Any) -> QuerySet[Any]:
+        return super().get_queryset(request).select_related("project")  # its log's position, read with the row
+
+    @admin.display(description="summary")
+    def shown_summary(self, memory: Memory) -> str:
+        as_of = format_html('<input type="hidden" name="as_of-{}" value="{}">', memory.pk, memory.project.event_count)
+        return visible(memory.summary) + as_of
 
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         own = MEMORY_FORMS[self.model.KIND].base_fields.get(db_field.name)
-        return own or super().formfield_for_dbfield(db_field, request, **kwargs)
+        return deepcopy(own) or super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Memory, form: Any, change: bool) -> None:
         actor = member_actor(request, obj.project)
         if change and not form.changes:
             return
         if change:
-            seen = form.cleaned_data["revision"]
-            outcome = change_memory(actor=actor, memory=obj, changes=form.changes, revision=seen)
+            outcome = change_memory(actor=actor, memory=obj, changes=form.changes, shown=form.shown)
         else:
             [outcome] = add_memories(actor=actor, kind=self.model.KIND, items=[form.changes])
         adopt(obj, outcome.memory)
@@ -76,6 +82,14 @@ class MemoryAdmin(ActionAdmin):
 
     @admin.action(description="Revoke the selected %(verbose_name_plural)s", permissions=["change"])
     def revoke(self, request: HttpRequest, memories: QuerySet[Memory]) -> None:
-        for memory in memories:
-            revoke_memories(actor=member_actor(request, memory.project), memories=[memory])
+        for project in Project.objects.filter(pk__in=memories.values("project")).order_by("id"):
+            actor, chosen = member_actor(request, project), list(memories.filter(project=project))
+            # Rows on other pages were not shown, so only those on this one can have gone stale.
+            shown = {
+                pk: Shown(
+                    review.revision, int(as_of) if (as_of := request.POST.get(f"as_of-{pk}", "")).isdecimal() else None
+                )
+                for pk, review in gate().reviews(actor, chosen).items()
+            }
+            revoke_memories(actor=actor, memories=chosen, shown=shown)
         self.message_user(request, "Revoked.", messages.SUCCESS)

@@ -8,10 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from projects.actions.invitations import invitation_path
 from projects.actions.keys import create_key, revoke_key
-from projects.actions.members import add_member, invitation_path, remove_member
+from projects.actions.members import add_member, remove_member
 from projects.actions.projects import change_settings
 from projects.api.base import Collection, Endpoint
+from projects.api.serializers import Name
 from projects.inputs import NewKeySerializer, NewMemberSerializer, SettingsSerializer
 from projects.models import Key, Member, Project
 from projects.reading import visible_keys
@@ -19,10 +21,11 @@ from projects.reading import visible_keys
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     shared = serializers.CharField(source="shared.slug", allow_null=True)
+    warning = serializers.CharField(source="quorum_warning", help_text="Empty, unless the quorum cannot be met.")
 
     class Meta:
         model = Project
-        fields = ["id", "slug", "name", "review_policy", "quorum", "redact", "shared", "created_at"]
+        fields = ["id", "slug", "name", "review_policy", "quorum", "redact", "shared", "created_at", "warning"]
 
 
 class ProjectEndpoint(Endpoint):
@@ -76,6 +79,7 @@ class Members(Collection):
 
 class KeySerializer(serializers.ModelSerializer[Key]):
     holder = serializers.CharField()
+    made_by = Name(help_text="An agent's key is revoked when its maker stops being an owner.")
     status = serializers.ChoiceField(["active", "expired", "revoked"])
     key = serializers.CharField(required=False, help_text="The secret, only in the answer that creates it.")
 
@@ -87,6 +91,7 @@ class KeySerializer(serializers.ModelSerializer[Key]):
             "holder",
             "agent",
             "learner",
+            "made_by",
             "status",
             "created_at",
             "expires_at",

@@ -1,11 +1,14 @@
 """What every endpoint under a project shares."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
 from rest_framework import serializers
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
@@ -14,6 +17,8 @@ from rest_framework.viewsets import GenericViewSet
 from memory_site.lib import limits
 from memory_site.lib.api.paging import ListQuery, fetched_if_few
 from memory_site.lib.api.serializers import Input, Query, shared
+from memory_site.lib.counters import save_counts
+from memory_site.lib.database import snapshot
 from memory_site.lib.errors import Forbidden, Invalid, NotFound, TooLarge
 from memory_site.lib.redaction import credentials_in
 from projects.actor import Actor
@@ -30,9 +35,17 @@ class Endpoint(GenericViewSet[Any]):
     query_class: type[Query] = Query
     serializer_class: Any = None
     open_to_learner_keys = False
+    only_reads = False  # whatever its method
     keeps_receipts = True
     permission_classes = ()
     lookup_value_converter = "int"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        # A read takes several queries, and must not trip over an erasure that commits between them.
+        with snapshot() if request.method in SAFE_METHODS or self.only_reads else nullcontext():
+            response = super().dispatch(request, *args, **kwargs)
+        save_counts()
+        return response
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         self.format_kwarg = None
@@ -45,7 +58,7 @@ class Endpoint(GenericViewSet[Any]):
             raise TooLarge(limits.BODY_TOO_LARGE)
         if "HTTP_TRANSFER_ENCODING" in request.META:
             raise Invalid("Send the body with a Content-Length header, not in chunks.")
-        query_class = self.query_class if self.takes_query() else Query
+        query_class = self.get_query_class()
         self.query = shared(query_class).run_validation(self.query_values(query_class))
         method = str(request.method).lower()
         if "HTTP_IDEMPOTENCY_KEY" in request.META and method in ("post", "patch", "delete") and self.keeps_receipts:
@@ -60,8 +73,8 @@ class Endpoint(GenericViewSet[Any]):
         response["Cache-Control"] = "no-store"
         return super().finalize_response(request, response, *args, **kwargs)
 
-    def takes_query(self) -> bool:
-        return self.request.method in ("GET", "HEAD") and self.action != "retrieve"
+    def get_query_class(self) -> type[Query]:
+        return self.query_class if self.request.method in ("GET", "HEAD") and self.action != "retrieve" else Query
 
     def query_values(self, query_class: type[Query]) -> dict[str, Any]:
         """A parameter that takes several values may be repeated or joined by commas."""

@@ -156,6 +156,7 @@ class BuildSerializer(Written, serializers.ModelSerializer[Build]):
 
 class BuildQuery(TimeQuery):
     model = Text()
+    q = Text(help_text="Words in the model or stack, or an outcome.")
 
 
 class Builds(Deletable, Collection):
@@ -167,7 +168,10 @@ class Builds(Deletable, Collection):
     query_class = BuildQuery
 
     def rows(self) -> QuerySet[Build]:
-        return self.actor.project.builds.all()
+        return Build.objects.filter(project=self.actor.project)
+
+    def narrow(self, rows: Any, q: str = "", **filters: Any) -> QuerySet[Build]:
+        return rows.matching(q).filter(**filters)
 
     def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
         return self.present(add_builds(actor=self.actor, items=items)), bool(items)

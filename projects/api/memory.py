@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import Choice, Text
+from memory_site.lib.errors import Conflict
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
 from projects.actions.reports import report_outcome
 from projects.api.base import Collection
@@ -64,6 +65,8 @@ class Memories(Collection):
 
     def present(self, rows: Sequence[Any]) -> list[Any]:
         reviews, ids = gate().reviews(self.actor, rows), linked_ids(self.actor, rows)
+        if any(row.pk not in reviews for row in rows):
+            raise Conflict("It was written, and someone has erased it since.")
         for row in rows:
             row.review, row.shared = reviews[row.pk], row.project_id != self.actor.project.pk
             row.supersedes_id, row.superseded_by_id = ids.get(row.supersedes), ids.get(row.superseded_by)
@@ -90,6 +93,7 @@ class Memories(Collection):
             {"id": hit.id, "status": hit.row.state, "similarity": hit.score}
             | {"text": texts.get(hit.id), "reason": reviews[hit.id].comment}
             for hit in hits
+            if hit.id in reviews
         ]
 
     def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
@@ -150,7 +154,7 @@ class Fixes(Code):
     input_class = FixInputSerializer
 
     @extend_schema(responses=MatchSerializer)
-    @action(["POST"], detail=False, input_class=ErrorSerializer)
+    @action(["POST"], detail=False, input_class=ErrorSerializer, only_reads=True)
     def match(self, request: Request, **kwargs: Any) -> Response:
         """The fix for an error with the same cause, or null."""
         project = self.actor.project

@@ -93,6 +93,7 @@ class ContextSerializer(PromptSerializer):
 class Context(Endpoint):
     input_class = ContextInputSerializer
     serializer_class = ContextSerializer
+    only_reads = True
 
     def build(self, request: Request, **kwargs: Any) -> Response:
         """Text for a prompt, within a budget, with its sources."""

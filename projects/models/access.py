@@ -34,6 +34,7 @@ class Key(models.Model):
     agent = models.CharField(max_length=100, blank=True)
     learner = models.CharField(max_length=200, blank=True, help_text="If set, all that an agent's key can reach.")
     prefix = models.CharField(max_length=16, editable=False)
+    made_by = models.CharField(max_length=200, blank=True, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     expires_at = models.DateTimeField(null=True, blank=True)

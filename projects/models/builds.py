@@ -5,6 +5,21 @@ from django.utils import timezone
 from memory_site.lib import limits
 from projects.models.project import Project
 
+MAX_WORDS = 10
+
+
+class BuildQuerySet(models.QuerySet["Build"]):
+    def matching(self, words: str) -> "BuildQuerySet":
+        """Keep the builds that have each word in their model or stack, or as their outcome."""
+        passed, failed = Q(failed=0, tasks__gt=0, passed=F("tasks")), Q(failed__gt=0)
+        outcomes = {"passed": passed, "failed": failed, "incomplete": ~passed & ~failed}
+        builds = self
+        for word in words.split()[:MAX_WORDS]:
+            builds = builds.filter(
+                Q(model__icontains=word) | Q(stack__icontains=word) | outcomes.get(word.lower(), Q())
+            )
+        return builds
+
 
 class Build(models.Model):
     OUTCOMES = ["passed", "failed", "incomplete"]
@@ -18,6 +33,8 @@ class Build(models.Model):
     stack = models.CharField(max_length=limits.NAME, blank=True)
     duration = models.FloatField(null=True, blank=True, help_text="In seconds.")
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = BuildQuerySet.as_manager()
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(tasks__gte=F("passed") + F("failed")), name="build_adds_up")]

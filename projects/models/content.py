@@ -19,13 +19,14 @@ class Kind(models.TextChoices):
     FIX = "fix"
 
 
-# Two proposals are the same memory when these fields are equal.
+# Two proposals are the same memory when these fields are equal. Revisions store their hash, so never change them.
 IDENTITY: dict[str, list[str]] = {
     Kind.NOTE: ["text"],
     Kind.SNIPPET: ["description", "code", "tags", "context", "language"],
     Kind.FIX: ["error", "description", "original_code", "fixed_code", "language"],
 }
 # Everything that is served or affects serving, and so everything that a reviewer vouches for.
+# A field may be added: revisions written before it read as having its default.
 CONTENT: dict[str, list[str]] = {
     Kind.NOTE: [*IDENTITY[Kind.NOTE], "category", "pinned", "expires_at", "supersedes"],
     Kind.SNIPPET: [*IDENTITY[Kind.SNIPPET], "expires_at", "supersedes"],

@@ -4,16 +4,22 @@ from django.db import models
 from django.utils import timezone
 
 from memory_site.lib import limits
+from memory_site.lib.fields import ExactJSONField
 from projects.models.project import Project
 from projects.models.searchable import Searchable
 
+THE_LEARNER = "learner"  # stands for a key that is limited to the conversation's learner
+
 
 class Conversation(models.Model):
+    """Known by its name and its learner together. It never changes hands."""
+
     tallied_by = ()
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="conversations", db_index=False)
     name = models.CharField(max_length=limits.NAME)
     learner = models.CharField(max_length=limits.NAME, blank=True)  # whom it belongs to, by their own id
+    started_by = models.CharField(max_length=200, blank=True, editable=False)  # empty if that was not recorded
     message_count = models.IntegerField(default=0)
     version = models.BigIntegerField(default=0)  # the project's at the last message
     created_at = models.DateTimeField(default=timezone.now)
@@ -36,8 +42,8 @@ class Message(Searchable):
     role = models.CharField(max_length=40)
     speaker = models.CharField(max_length=limits.NAME, blank=True)
     content = models.TextField(blank=True)
-    metadata = models.JSONField(null=True, blank=True)
-    build_result = models.JSONField(null=True, blank=True)
+    metadata = ExactJSONField(null=True, blank=True)
+    build_result = ExactJSONField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

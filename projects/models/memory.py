@@ -121,6 +121,9 @@ class Memory(Searchable):
                 fields=["project", "supersedes"], condition=Q(supersedes__isnull=False), name="memory_replacing"
             ),
             models.Index(fields=["project", "kind", "id"], condition=Q(pinned=True), name="memory_pinned"),
+            models.Index(
+                fields=["project", "expires_at"], condition=Q(expires_at__isnull=False), name="memory_expiring"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["project", "uid"], name="memory_uid"),
@@ -173,6 +176,12 @@ class Memory(Searchable):
 
     def text_to_embed(self) -> str:
         return self.full_text
+
+
+def with_added_fields(kind: str, content: Content) -> Content:
+    """Return stored content with the default of each field that its kind has gained since."""
+    added: list[Any] = [Memory._meta.get_field(name) for name in CONTENT[kind] if name not in content]
+    return content | as_content({field.name: field.get_default() for field in added})
 
 
 class Note(Memory):

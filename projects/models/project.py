@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
-from memory_site.lib.database import purge_deleted_pages
 from memory_site.lib.errors import Invalid, NotFound
 from memory_site.lib.redaction import redact
 from memory_site.lib.transactions import begin_writing
+from memory_site.lib.wal import purge_after_commit
 
 # Fields that identify a row.
 NAMES = frozenset(
@@ -34,6 +34,7 @@ class Project(models.Model):
     quorum = models.PositiveSmallIntegerField(default=1, help_text="How many people must approve.")
     redact = models.BooleanField("redact credentials", default=True)
     shared = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="readers")
+    shared_by = models.CharField(max_length=200, blank=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     # The audit chain's identity and its last link.
@@ -68,6 +69,16 @@ class Project(models.Model):
             self.version, self.epoch, self.event_count, self.event_hash, self.review_policy, self.quorum = row
             yield
 
+    @property
+    def quorum_warning(self) -> str:
+        """Say so if there are too few reviewers for anything to be approved."""
+        if self.quorum == 1:
+            return ""
+        count = self.members.filter(role__in=["reviewer", "owner"], user__is_active=True).count()
+        if count >= self.quorum:
+            return ""
+        return f"Nothing can be approved while {self.quorum} people must approve and only {count} may."
+
     def scrub(self, values: dict[str, Any]) -> dict[str, Any]:
         """A copy of what is about to be stored, without credentials."""
         if not self.redact:
@@ -83,7 +94,7 @@ class Project(models.Model):
     def forget_copies(self) -> None:
         """After erasing anything: drop saved answers and the database's own leftovers. Call it while writing."""
         self.receipts.exclude(answer=None).update(answer=None)
-        purge_deleted_pages()
+        purge_after_commit()
 
     def note_deletion(self) -> None:
         """Make every search index look for rows that have gone. Call it while writing."""

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from memory_site.lib import limits
+from memory_site.lib.fields import ExactJSONField
 from projects.models.project import Project
 
 
@@ -13,7 +14,7 @@ class ClientState(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="state", db_index=False)
     holder = models.CharField(max_length=200)
     key = models.CharField(max_length=limits.NAME)
-    value = models.JSONField(null=True, blank=True)
+    value = ExactJSONField(null=True, blank=True)
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
+from memory_site.lib.fields import ExactJSONField
 from projects.models.project import Project
 
 
@@ -24,7 +25,7 @@ class WorkflowNode(models.Model):
     dependencies = models.JSONField(default=list, blank=True)
     updated_at = models.DateTimeField(default=timezone.now)
     code = models.TextField(blank=True)
-    result = models.JSONField(null=True, blank=True)
+    result = ExactJSONField(null=True, blank=True)
     result_bytes = models.BinaryField(null=True)  # opaque: the site never decodes it
 
     class Meta:

@@ -9,8 +9,9 @@ from memory_site.lib.search.cache import opened
 from memory_site.lib.search.corpus import Corpus
 from projects.actor import Actor
 from projects.gate import gate
-from projects.models import Kind, MemoryStatus, Project
-from projects.search.query import Hit, Question, merged, served, top_hits
+from projects.models import Kind, Memory, MemoryStatus, Project
+from projects.models.memory import EXPIRED
+from projects.search.query import Hit, Question, merged, reread, served, top_hits
 from projects.search.relevance import RARE_WORDS, relevance
 from projects.search.shelves import KINDS, HeldBack, Served, eligible, in_lead, sources
 
@@ -27,6 +28,21 @@ def search_memory(project: Project, question: Question, kinds: Sequence[str], li
         with opened(Served(source)) as corpus:
             hits += _rank(corpus, question, eligible(corpus, kinds, statuses), limit) if len(corpus) else []
     return served(merged(hits, limit), project)
+
+
+def search_in_states(
+    actor: Actor, question: Question, kinds: Sequence[str], states: Sequence[str], limit: int
+) -> list[Hit]:
+    """Search a project's own memory, served or not. Only people may, as it reaches unapproved text."""
+    actor.must_be_person()
+    hits, statuses = [], [MemoryStatus.APPROVED if state == EXPIRED else state for state in states]
+    for shelf in (Served(actor.project), HeldBack(actor.project)):
+        with opened(shelf) as corpus:
+            allowed = eligible(corpus, kinds, statuses, expired_too=True)
+            if states == [EXPIRED]:
+                allowed &= ~eligible(corpus)
+            hits += _rank(corpus, question, allowed, limit) if allowed.any() else []
+    return reread(merged(hits, limit), Memory, lambda row: row.project_id == actor.project.pk and row.state in states)
 
 
 def count_awaiting_review(actor: Actor, question: Question, kinds: Sequence[str]) -> int:

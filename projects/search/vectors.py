@@ -13,6 +13,7 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from memory_site.lib.search.embedding import RETRY_SECONDS, Loader, Model
+from memory_site.lib.transactions import outside_the_lock
 from projects.models import Project, Searchable
 
 logger = logging.getLogger(__name__)
@@ -53,9 +54,13 @@ def embed_rows(rows: Sequence[Searchable]) -> None:
 def fill_vectors(project: Project, rows: Sequence[Searchable]) -> None:
     """Embed and save those of one model's stored rows that lack a vector."""
     lacking = [row.pk for row in rows if row.vector_model != settings.EMBEDDING_MODEL]
-    if not lacking or model() is None:
+    if lacking:
+        outside_the_lock(lambda: _fill(project, type(rows[0])._base_manager.filter(pk__in=lacking)))
+
+
+def _fill(project: Project, stored: QuerySet[Any]) -> None:
+    if model() is None:
         return
-    stored = type(rows[0])._base_manager.filter(pk__in=lacking)
     fresh = list(stored.all())
     embed_rows(fresh)
     with project.writing():

@@ -1,10 +1,12 @@
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
+from memory_site.lib.database import snapshot
 from projects.actor import Actor
 
 
@@ -14,8 +16,10 @@ def project_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
     @never_cache
     @wraps(view)
     def page(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
-        request.actor = Actor.of_user(request.user, slug=slug)  # type: ignore[attr-defined]
-        return view(request, request.actor, **kwargs)  # type: ignore[attr-defined]
+        # One snapshot makes the project's `event_count` say exactly what the page shows.
+        with snapshot() if request.method in ("GET", "HEAD") else nullcontext():
+            request.actor = Actor.of_user(request.user, slug=slug)  # type: ignore[attr-defined]
+            return view(request, request.actor, **kwargs)  # type: ignore[attr-defined]
 
     return page
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth import views
 from django.contrib.messages.views import SuccessMessageMixin
@@ -22,6 +24,10 @@ class AcceptInvitation(views.PasswordResetConfirmView):
     post_reset_login = True
     post_reset_login_backend = settings.AUTHENTICATION_BACKENDS[-1]
     success_url = reverse_lazy("home")
+
+    def get_user(self, uidb64: str) -> Any:
+        user: Any = super().get_user(uidb64)
+        return user if user and user.memberships.exists() else None  # an invitation ends with its project
 
 
 def address_behind_proxy(request: HttpRequest) -> str:

@@ -14,6 +14,7 @@ from memory_site.lib.forms import page_query
 from projects.actions.history import delete_history
 from projects.actor import Actor
 from projects.history import around, last_messages
+from projects.models import Build
 from projects.reading import visible_conversations
 from projects.search.messages import search_messages
 from projects.search.query import Question
@@ -79,5 +80,7 @@ def delete_conversation(request: HttpRequest, actor: Actor, pk: int) -> HttpResp
 
 @project_page
 def builds(request: HttpRequest, actor: Actor) -> HttpResponse:
-    rows, cursor = page_of(actor.project.builds.all(), cursor=page_query(request, Browse).get("cursor"), order="newest")
-    return render(request, "history/builds.html", {"builds": rows, "cursor": cursor})
+    query = page_query(request, Browse)
+    matching = Build.objects.filter(project=actor.project).matching(query.get("q", ""))
+    rows, cursor = page_of(matching, cursor=query.get("cursor"), order="newest")
+    return render(request, "history/builds.html", {"builds": rows, "cursor": cursor, "query": query})

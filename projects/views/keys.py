@@ -17,8 +17,8 @@ def keys(request: HttpRequest, actor: Actor) -> HttpResponse:
     form, secret = KeyForm(posted(request)), None
     if form.is_valid():
         with refusals_shown_on(form):
-            given = {name: value for name, value in form.cleaned_data.items() if value}
-            _, secret = create_key(actor=actor, **given)
+            given = {name: value for name, value in form.cleaned_data.items() if value and name != "nonce"}
+            _, secret = create_key(actor=actor, seed=form.seed(request), **given)
             form = KeyForm()
     if not actor.is_owner:
         del form.fields["agent"], form.fields["learner"]

@@ -6,6 +6,7 @@ from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Forbidden, Invalid
 from projects.actions.memory import proposed_content
 from projects.actor import Actor
+from projects.gate import Shown
 from projects.inputs import MEMORY_INPUTS
 from projects.models import Kind
 from projects.models.content import Content
@@ -13,14 +14,11 @@ from projects.search.vectors import fill_vectors
 from reviews.actions.submit import run_of
 from reviews.changes import Changes
 from reviews.inputs import OutputEditSerializer
-from reviews.models import OUTPUT, Chunk, Decision, Run, Verdict
+from reviews.models import OUTPUT, Chunk, Decision, Event, Run, Verdict
+from reviews.staleness import must_be_as_shown
 from reviews.standing import is_answered, standing_decisions
 
 CODE_FIELD: dict[str, str] = {OUTPUT: "final_code", Kind.SNIPPET: "code", Kind.FIX: "fixed_code"}
-
-
-class Stale(Conflict):
-    """The reviewer decided on a revision that is no longer the latest."""
 
 
 def decide(
@@ -29,6 +27,7 @@ def decide(
     chunk_id: int,
     decision: str,
     revision: int,
+    as_of: int | None = None,
     comment: str = "",
     final_code: str | None = None,
     edits: dict[str, Any] | None = None,
@@ -38,18 +37,26 @@ def decide(
     with actor.project.writing():
         changes = Changes(actor)
         chunk = changes.load(pk=chunk_id)
-        made = decide_on(changes, chunk, decision, revision, comment, _checked_edits(actor, chunk, final_code, edits))
+        edits = _checked_edits(actor, chunk, final_code, edits)
+        made = decide_on(changes, chunk, decision, Shown(revision, as_of), comment, edits)
         changes.save()
     _embed(actor, chunk)
     return chunk, made
 
 
-def decide_on(changes: Changes, chunk: Chunk, verdict: str, seen: int, comment: str, edits: Content) -> Decision | None:
-    comment = changes.actor.project.scrub({"comment": comment})["comment"]
+def decide_on(
+    changes: Changes,
+    chunk: Chunk,
+    verdict: str,
+    shown: Shown,
+    comment: str,
+    edits: Content,
+    moves: list[Event] | None = None,
+) -> Decision | None:
+    seen, comment = shown.revision, changes.actor.project.scrub({"comment": comment})["comment"]
     if _is_repeat(changes.actor, chunk, verdict, seen, comment, edits):
         return None
-    if seen != chunk.latest.number:
-        raise Stale(f"Revision {chunk.latest.number} is the latest. Read it before deciding.", field="revision")
+    must_be_as_shown(changes, chunk, shown, replaces=edits.get("supersedes"), moves=moves)
     if not edits.items() <= chunk.latest.content.items():
         if verdict != Verdict.APPROVE:
             raise Invalid("An edit goes only with an approval.", field="decision")
@@ -101,6 +108,8 @@ def _is_repeat(actor: Actor, chunk: Chunk, verdict: str, seen: int, comment: str
     if chunk.revision_count == 1 and not (chunk.reviewed_by or chunk.approved_id or chunk.endorsers):
         return False
     if len(chunk.endorsed_by) >= actor.project.quorum:  # it was lowered, so approving again completes it
+        return False
+    if verdict == Verdict.APPROVE and chunk.memory and chunk.memory.superseded_by:
         return False
     for earlier in reversed(standing_decisions(chunk)):
         if seen not in (earlier.seen, earlier.revision.number):

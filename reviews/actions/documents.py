@@ -23,7 +23,7 @@ def scan_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[d
                 names = (f"{name}-{number}" if number > 1 else name for number in count(1))
                 keys.add(key := next(name for name in names if name not in keys))
                 drafts.append({"file_path": file_path, "key": key, "label": item["label"], "prompt": item["prompt"]})
-            elif not review.now_asks(item["prompt"]) and not review.approvals_of(item["prompt"]):
+            elif not review.now_asks(item["prompt"]) and not review.usable_for(item):
                 drafts.append({"file_path": review.chunk.file_path, "key": review.chunk.key, "prompt": item["prompt"]})
         submit_chunks(actor=actor, items=drafts)
     return check_document(actor=actor, file_path=file_path, chunks=chunks)

@@ -10,9 +10,10 @@ from projects.gate import Outcome, Proposal
 from projects.models import Memory, MemoryStatus
 from projects.models.content import IDENTITY, Content, fingerprint
 from projects.models.memory import EXPIRED
-from reviews.changes import Changes, chunks_to_change
+from reviews.changes import SUPERSEDED, Changes, chunks_to_change, memory_of
 from reviews.models import Chunk, Decision, Revision, Status, Verdict
 from reviews.reading import Sight
+from reviews.staleness import must_be_as_shown
 
 TURNED_DOWN = (MemoryStatus.REJECTED, MemoryStatus.REVOKED)
 
@@ -70,7 +71,7 @@ class Proposer:
 
     def _again(self, revision: Revision, proposal: Proposal) -> Outcome | None:
         """The answer to text that a revision already has; None if it deserves a review of its own."""
-        chunk, memory = revision.chunk, _memory(revision.chunk)
+        chunk, memory = revision.chunk, memory_of(revision.chunk)
         holding = _holding(chunk)
         if holding.fingerprint != revision.fingerprint:
             return self._again_after_a_change(revision, proposal)
@@ -78,9 +79,12 @@ class Proposer:
         unchanged = given.items() <= holding.content.items()
         if memory.state in (MemoryStatus.SUPERSEDED, EXPIRED) and not (unchanged and self.actor.is_agent):
             return None
+        is_open = memory.status in (MemoryStatus.PENDING, MemoryStatus.CHANGES_REQUESTED)
+        if is_open and self.actor.can_review and proposal.memory.content != holding.content:
+            return self._revise(chunk, proposal.memory.content)  # they have not seen the proposal's pin or expiry
         if unchanged or memory.status in TURNED_DOWN:
             self.changes.credit(chunk, holding)
-            if memory.status in (MemoryStatus.PENDING, MemoryStatus.CHANGES_REQUESTED):
+            if is_open:
                 self._approve_own(chunk)
             return Outcome(memory, reason="" if chunk.approved_id else chunk.comment)
         return self._revise(chunk, holding.content | given)
@@ -94,7 +98,7 @@ class Proposer:
         if (chunk.pk, revision.number) in self.approved:
             # A reviewer has since reworded, updated or revoked this text, and that stands.
             if chunk.approved_id:
-                return Outcome(_memory(chunk))
+                return Outcome(memory_of(chunk))
             return self._echo(
                 chunk, revision.content, chunk.status if chunk.endorsers else Status.REVOKED, chunk.comment
             )
@@ -105,25 +109,26 @@ class Proposer:
 
     def _change(self, proposal: Proposal) -> Outcome:
         chunk = self.changes.load(memory=proposal.memory.pk)
-        if proposal.revision not in (None, chunk.latest.number):
-            raise Conflict(f"It has changed since you opened it: revision {chunk.latest.number} is the latest.")
-        if _memory(chunk).superseded_by:
-            raise Conflict("This memory has been superseded. Change its replacement instead.")
+        if proposal.shown:
+            must_be_as_shown(self.changes, chunk, proposal.shown)
+        if self.changes.is_replaced(chunk.memory):
+            raise Conflict(SUPERSEDED)
         # An agent's second change builds on its first; everyone else starts from what is served.
         base = chunk.latest if self._has_open_change(chunk) else _holding(chunk)
         return self._revise(chunk, base.content | proposal.given)
 
     def _revise(self, chunk: Chunk, content: Content) -> Outcome:
-        memory = _memory(chunk)
+        memory = memory_of(chunk)
         if content["supersedes"] == str(chunk.uid):
             raise Invalid("A memory cannot supersede itself.", field="supersedes")
         if not self.actor.is_agent:
             seen = chunk.latest.number
-            if not (chunk.approved and content == chunk.approved.content):
-                if content != chunk.latest.content:
-                    self.changes.revise(chunk, content, edit=True)
-                self.changes.decide(chunk, Verdict.APPROVE, seen=seen)
-            return Outcome(memory)
+            if chunk.approved and content == chunk.approved.content and not memory.superseded_by:
+                return Outcome(memory)
+            if content != chunk.latest.content:
+                self.changes.revise(chunk, content, edit=True)
+            self.changes.decide(chunk, Verdict.APPROVE, seen=seen)
+            return Outcome(memory, changed=True)
         for revision in self.earlier[fingerprint(chunk.kind, content)]:
             if revision.chunk is chunk and revision.content == content and (rejection := self._rejection(revision)):
                 return self._echo(chunk, content, Status.REJECTED, rejection.comment)
@@ -156,7 +161,7 @@ class Proposer:
 
     def _echo(self, chunk: Chunk, content: Content, status: str, reason: str) -> Outcome:
         """Answer with the text that was sent, as the memory itself holds some other text."""
-        echo = copy(_memory(chunk))
+        echo = copy(memory_of(chunk))
         echo.take(content)
         echo.status, echo.approved_by, echo.approved_at = status, "", None
         return Outcome(echo, reason=reason)
@@ -165,8 +170,3 @@ class Proposer:
 def _holding(chunk: Chunk) -> Revision:
     """The revision whose content the memory holds."""
     return chunk.approved or chunk.latest
-
-
-def _memory(chunk: Chunk) -> Memory:
-    assert chunk.memory is not None
-    return chunk.memory

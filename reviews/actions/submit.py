@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from memory_site.lib.errors import Forbidden, Invalid
+from memory_site.lib.answers import as_prompt
+from memory_site.lib.errors import Conflict, Forbidden, Invalid
 from projects.actor import Actor
 from projects.models.content import Content
 from reviews.changes import Changes, chunks_to_change
@@ -18,20 +19,23 @@ EMPTY = dict.fromkeys(OUTPUT_FIELDS, "")
 _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:")
 
 
-def submit_chunks(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Chunk, bool]]:
-    """Upsert on file path and key. Gives each chunk, and whether it is new."""
+def submit_chunks(*, actor: Actor, items: Sequence[dict[str, Any]], by_id: bool = False) -> list[tuple[Chunk, bool]]:
+    """Upsert on file path and key. Gives each chunk, and whether it is new.
+
+    With `by_id`, the caller named the chunk itself, so its key cannot be a coincidence.
+    """
     actor.must_write()
     items = [actor.project.scrub(item) for item in items]
     with actor.project.writing():
-        submitter = Submitter(Changes(actor), items)
+        submitter = Submitter(Changes(actor), items, by_id=by_id)
         results = [submitter.submit(item) for item in items]
         submitter.changes.save()
     return results
 
 
 class Submitter:
-    def __init__(self, changes: Changes, items: Sequence[dict[str, Any]]) -> None:
-        self.changes, self.actor = changes, changes.actor
+    def __init__(self, changes: Changes, items: Sequence[dict[str, Any]], *, by_id: bool = False) -> None:
+        self.changes, self.actor, self.by_id = changes, changes.actor, by_id
         stored = chunks_to_change(self.actor.project)
         paths, keys = {item.get("file_path", "") for item in items}, {item["key"] for item in items}
         chunks = [changes.track(chunk) for chunk in stored.filter(kind=OUTPUT, file_path__in=paths, key__in=keys)]
@@ -88,12 +92,26 @@ class Submitter:
                     if chunk.status == Status.PENDING and self.actor.is_agent:
                         self.changes.keep(chunk).asked += 1
                 return revision if self.sight.can_read(chunk, revision) else None
+        if not chunk.file_path and not self._may_replace(chunk, given):
+            raise Conflict(f"{chunk.key!r} is the key of another submitter's work. Choose another.", field="key")
         content = dict(shown.content if shown else EMPTY)
         # A response answers one prompt, and final code comes from one response.
         for position, name in enumerate(OUTPUT_FIELDS):
             if given.get(name, content[name]) != content[name]:
                 content |= dict.fromkeys(OUTPUT_FIELDS[position + 1 :], "")
         return self._revise(chunk, content | given, details)
+
+    def _may_replace(self, chunk: Chunk, given: Content) -> bool:
+        """A file's chunks belong to the file. With no file, two submitters may have chosen one key by chance."""
+        own = {self.actor.identity, self.actor.as_agent().identity, self.actor.key_holder}
+        if chunk.submitted.author in own or chunk.submitted.author.startswith("system:"):
+            return True
+        asked: str = chunk.latest.content["prompt"]
+        if chunk.status == Status.DRAFT and as_prompt(given.get("prompt", asked)) == as_prompt(asked):
+            return True
+        if self.actor.is_agent and chunk.status in (Status.PENDING, Status.CHANGES_REQUESTED):
+            return False
+        return self.by_id or chunk.revisions.filter(author__in=own, is_edit=False).exists()
 
     def _revise(self, chunk: Chunk, content: Content, details: dict[str, Any]) -> Revision:
         _assign(chunk, {"agent": self.actor.name, "uncertainty": ""} | details)

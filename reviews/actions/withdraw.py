@@ -4,14 +4,19 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from memory_site.lib import limits
+from memory_site.lib.database import snapshot
 from memory_site.lib.digests import canonical, sha256
-from memory_site.lib.errors import Conflict, NotFound
+from memory_site.lib.errors import Conflict, Invalid, NotFound
 from projects.actor import Actor
-from projects.models import Key
+from projects.models import Key, Kind, Memory, MemoryStatus, Project
 from reviews.changes import Changes, chunks_to_change
-from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Status, Verdict
+from reviews.models import OUTPUT, Chunk, Decision, Event, KeptMemory, Revision, Status, Verdict
 from reviews.standing import approved_revisions
 
 _OPEN = (Status.PENDING, Status.CHANGES_REQUESTED)
@@ -19,8 +24,13 @@ _OPEN = (Status.PENDING, Status.CHANGES_REQUESTED)
 
 @dataclass
 class Withdrawal:
+    """Every list holds the ids of chunks."""
+
     rejections: dict[int, list[int]]  # by chunk, the revisions to reject; with none, the whole chunk is revoked
-    confirmation: str
+    kept: list[int]  # snippets and fixes that a reviewer kept from the key's work
+    others: list[int]  # begun by someone else, whose text the key's has replaced, so nothing of it will be served
+    replaced: list[int]  # superseded by the key's work; revoking does not bring them back
+    confirmation: str = ""
     done: bool = False
 
     @property
@@ -29,31 +39,46 @@ class Withdrawal:
 
 
 def withdraw_key_work(
-    *, actor: Actor, key: str, since: datetime | None = None, until: datetime | None = None, confirm: str = ""
+    *,
+    actor: Actor,
+    key: str,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    confirm: str = "",
+    spare_kept: bool = False,
 ) -> Withdrawal:
     """Preview what a key proposed in a period; with that preview's confirmation, revoke it."""
     actor.must_own()
     found = Key.objects.filter(project=actor.project, prefix=key).first()
     if found is None:
         raise NotFound(f"There is no key {key}.")
+    if since and until and since >= until:
+        raise Invalid("The period must end after it starts.", field="until")
     if not confirm:
-        return _preview(Actor.of_key(found), key, since, until)
+        with snapshot():
+            return _preview(Actor.of_key(found), key, since, until)
     with actor.project.writing():
         withdrawal = _preview(Actor.of_key(found), key, since, until)
         if confirm != withdrawal.confirmation:
             raise Conflict("The key's work has changed since the preview. Look at it again.", field="confirm")
-        ids, comment = withdrawal.chunks, f"Proposed with the key {key}."
-        for start in range(0, len(ids), limits.BATCH):
-            changes = Changes(actor)
-            chunks = chunks_to_change(actor.project).filter(pk__in=ids[start : start + limits.BATCH])
-            for chunk in map(changes.track, chunks.select_related("memory")):
-                for number in withdrawal.rejections[chunk.pk]:
-                    changes.decide(chunk, Verdict.REJECT, comment, revision=chunk.revisions.get(number=number))
-                if not withdrawal.rejections[chunk.pk]:
-                    changes.decide(chunk, Verdict.REVOKE, comment)
-            changes.save()
+        kept: dict[int, list[int]] = {} if spare_kept else {pk: [] for pk in withdrawal.kept}
+        _withdraw(actor, withdrawal.rejections | kept, f"Proposed with the key {key}.")
     withdrawal.done = True
     return withdrawal
+
+
+def _withdraw(actor: Actor, rejections: dict[int, list[int]], comment: str) -> None:
+    ids, now = list(rejections), timezone.now()
+    for start in range(0, len(ids), limits.BATCH):
+        changes = Changes(actor)
+        changes.log.now = now  # so that one undo takes it all back
+        chunks = chunks_to_change(actor.project).filter(pk__in=ids[start : start + limits.BATCH])
+        for chunk in map(changes.track, chunks.select_related("memory")):
+            for number in rejections[chunk.pk]:
+                changes.decide(chunk, Verdict.REJECT, comment, revision=chunk.revisions.get(number=number))
+            if not rejections[chunk.pk]:
+                changes.decide(chunk, Verdict.REVOKE, comment)
+        changes.save()
 
 
 def _preview(holder: Actor, key: str, since: datetime | None, until: datetime | None) -> Withdrawal:
@@ -74,11 +99,30 @@ def _preview(holder: Actor, key: str, since: datetime | None, until: datetime | 
     earlier = Decision.objects.filter(chunk__in=chunks.filter(kind=OUTPUT, revision_count__gt=1), undone=False)
     for decision in earlier.order_by("seq"):
         decisions[decision.chunk_id].append(decision)
-    rejections = {}
+    rejections, others, revoked = {}, [], set()
     for pk, uid, status, latest, approved in chunks.order_by("id").values_list(
         "id", "uid", "status", "latest", "approved"
     ):
         live = {approved, latest if status in _OPEN else None, *approved_revisions(decisions[pk])} - {None}
         if numbers := sorted(number for revision, number in theirs[uid].items() if revision in live):
             rejections[pk] = numbers if len(numbers) < len(live) or latest not in theirs[uid] else []
-    return Withdrawal(rejections, sha256(canonical([key, list(rejections.items())]))[:16])
+            if approved in theirs[uid] and 1 not in theirs[uid].values():
+                others.append(pk)
+            if not rejections[pk]:
+                revoked.add(uid)
+    withdrawal = Withdrawal(rejections, _kept(chunks, theirs), others, _replaced(holder.project, revoked, theirs))
+    withdrawal.confirmation = sha256(canonical([key, list(rejections.items()), withdrawal.kept]))[:16]
+    return withdrawal
+
+
+def _kept(chunks: QuerySet[Chunk], theirs: dict[Any, dict[Any, int]]) -> list[int]:
+    live = Q(memory__chunk__approved__isnull=False) | Q(memory__chunk__status__in=_OPEN)
+    links = KeptMemory.objects.filter(live, revision__chunk__in=chunks)
+    rows = links.values_list("revision__chunk__uid", "revision", "memory__chunk")
+    return sorted({pk for uid, revision, pk in rows if revision in theirs[uid]})
+
+
+def _replaced(project: Project, revoked: set[UUID], theirs: dict[Any, dict[Any, int]]) -> list[int]:
+    superseded = Memory.objects.filter(project=project, kind__in=Kind.values, status=MemoryStatus.SUPERSEDED)
+    rows = superseded.values_list("chunk", "uid", "superseded_by")
+    return sorted(pk for pk, uid, replacement in rows if replacement in revoked and uid not in theirs)

@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from projects.api.base import Endpoint
-from reviews.actions.bulk import decide_many
+from reviews.actions.bulk import decide_many, undo_many
 from reviews.actions.withdraw import withdraw_key_work
-from reviews.inputs import BulkDecisionSerializer, WithdrawalInputSerializer
+from reviews.inputs import BulkDecisionSerializer, BulkUndoSerializer, WithdrawalInputSerializer
 
 
 class SkippedSerializer(serializers.Serializer[Any]):
@@ -23,6 +23,7 @@ class BulkResultsSerializer(serializers.Serializer[Any]):
         child=serializers.IntegerField(), help_text="Those decided that still need other people's approvals."
     )
     skipped = SkippedSerializer(many=True)
+    batch = serializers.IntegerField(allow_null=True, help_text="Send it to `decisions/undo/` to take them all back.")
 
 
 class BulkDecisions(Endpoint):
@@ -34,8 +35,29 @@ class BulkDecisions(Endpoint):
         return self.answer(decide_many(actor=self.actor, **self.given()))
 
 
+class UndoneSerializer(serializers.Serializer[Any]):
+    undone = serializers.ListField(source="decided", child=serializers.IntegerField())
+    skipped = SkippedSerializer(many=True)
+
+
+class BulkUndo(Endpoint):
+    input_class = BulkUndoSerializer
+    serializer_class = UndoneSerializer
+
+    def undo(self, request: Request, **kwargs: Any) -> Response:
+        """Take back decisions that you made together. A chunk decided again since is skipped."""
+        return self.answer(undo_many(actor=self.actor, **self.given()))
+
+
 class WithdrawalSerializer(serializers.Serializer[Any]):
     chunks = serializers.ListField(child=serializers.IntegerField())
+    kept = serializers.ListField(child=serializers.IntegerField(), help_text="The chunks of memory kept from them.")
+    others = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Those of `chunks` that others began, and that stop being served."
+    )
+    replaced = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The chunks of memory that this work replaced. It stays out of use."
+    )
     confirmation = serializers.CharField(help_text="Send it as `confirm` to go ahead.")
     done = serializers.BooleanField()
 

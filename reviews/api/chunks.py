@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import shared, validated
+from memory_site.lib.api.serializers import Query, shared, validated
 from memory_site.lib.errors import Invalid
 from projects.api.base import Collection, Listing
 from reviews.actions.claim import claim_next
@@ -32,6 +32,7 @@ from reviews.inputs import (
     ClaimSerializer,
     DecisionInputSerializer,
     PromotionSerializer,
+    SpareKeptSerializer,
     UndoSerializer,
 )
 from reviews.models import OUTPUT, Chunk, Decision, Revision
@@ -39,6 +40,10 @@ from reviews.reading import Sight, visible_chunk, visible_chunks
 
 
 class ChunkQuery(ChunkFilter, ListQuery):
+    pass
+
+
+class EraseQuery(Query, SpareKeptSerializer):
     pass
 
 
@@ -50,6 +55,9 @@ class Chunks(Collection):
     input_class = ChunkInputSerializer
     query_class = ChunkQuery
 
+    def get_query_class(self) -> type[Query]:
+        return EraseQuery if self.action == "destroy" else super().get_query_class()
+
     def rows(self) -> QuerySet[Chunk]:
         chunks = visible_chunks(self.actor).select_related("latest__run")
         return chunks.defer("latest__folded", "latest__run__artifact") if self.action == "list" else chunks
@@ -57,7 +65,7 @@ class Chunks(Collection):
     def narrow(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
         if filters.get("q"):
             self.actor.must_be_person()  # a search could spell out text that an agent may not read
-        return filter_chunks(rows, **filters)
+        return filter_chunks(rows, [self.actor.project.pk], **filters)
 
     def present(self, rows: Sequence[Any]) -> list[Any]:
         sight = Sight(self.actor, rows)
@@ -72,12 +80,13 @@ class Chunks(Collection):
         chunk, changes = self.get_object(), validated(ChunkUpdateSerializer, request.data)
         if chunk.kind != OUTPUT:
             raise Invalid(f"This chunk is the review of a {chunk.kind}. Change the {chunk.kind} instead.")
-        [answer], _ = self.save([changes | {"file_path": chunk.file_path, "key": chunk.key}])
+        item = changes | {"file_path": chunk.file_path, "key": chunk.key}
+        [answer], _ = self.upserted(submit_chunks(actor=self.actor, items=[item], by_id=True))
         return Response(self.with_redactions(answer, changes))
 
     def destroy(self, request: Request, **kwargs: Any) -> Response:
-        """Erase every revision's text for good. Owners only."""
-        erase_chunks(actor=self.actor, ids=[self.get_object().pk])
+        """Erase every revision's text for good, with the snippets and fixes kept from it. Owners only."""
+        erase_chunks(actor=self.actor, ids=[self.get_object().pk], **self.query)
         return Response(status=204)
 
     @extend_schema(responses={200: ChunkSerializer, 204: None})

@@ -38,7 +38,7 @@ class Events(Listing):
         return visible_events(self.actor)
 
     def narrow(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
-        return filter_events(rows, **filters)
+        return filter_events(rows, self.actor.project, **filters)
 
     def present(self, rows: Sequence[Any]) -> list[Any]:
         chunks = chunks_of(self.actor, rows)

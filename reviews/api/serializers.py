@@ -27,6 +27,9 @@ class ChunkSerializer(Written):
     revision = serializers.IntegerField(allow_null=True, help_text="The one shown: the latest that you may read.")
     latest_revision = serializers.IntegerField()
     approved_revision = serializers.IntegerField(allow_null=True)
+    replaced = serializers.BooleanField(
+        help_text="For an agent: someone else's revision has followed yours, so `status` is not about yours."
+    )
     digest = serializers.CharField()
     prompt = serializers.CharField()
     response = serializers.CharField()
@@ -60,13 +63,14 @@ def chunk_values(chunk: Chunk, sight: Sight, *, with_artifact: bool) -> dict[str
         values |= revision.content
     elif revision:
         values |= {"response": text_of(chunk.kind, revision.content), "content": revision.content}
-    if revision != chunk.latest:
+    if revision != chunk.latest or not sight.can_read_details(chunk):
         values |= {"label": "", "session_id": "", "agent": "", "uncertainty": ""}
     approved = chunk.latest if chunk.approved_id == chunk.latest_id else chunk.approved
     values |= {
         "revision": revision and revision.number,
         "latest_revision": chunk.latest.number,
         "approved_revision": approved and approved.number,
+        "replaced": sight.was_replaced(chunk),
         "digest": revision.digest if revision else "",
         "execution_status": result.execution_status,
         "output": result.output,

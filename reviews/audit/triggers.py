@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db import connections, transaction
+from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from memory_site.lib import triggers
@@ -43,8 +43,7 @@ def _triggers(vendor: str) -> triggers.Triggers:
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
-    with transaction.atomic(connection.alias):
-        triggers.install(connection, _triggers(connection.vendor))
+    triggers.install(connection, _triggers(connection.vendor))
 
 
 def remove(connection: BaseDatabaseWrapper) -> None:

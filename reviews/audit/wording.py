@@ -27,6 +27,8 @@ PHRASES = {
     "memory.reinstated": "brought it back into use",
     "project.created": "created the project",
     "project.changed": "changed the settings",
+    "share.started": "let the project {reader} read this one's approved memory",
+    "share.ended": "ended the share with the project {reader}",
     "member.added": "added {member} as {role}",
     "member.changed": "made {member} {role}",
     "member.removed": "removed {member}",

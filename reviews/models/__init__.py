@@ -2,6 +2,7 @@ from reviews.models.chunks import OUTPUT, Chunk, ReviewMode, RuntimeMode, Status
 from reviews.models.decisions import Decision, Verdict
 from reviews.models.events import Event, EventDetail
 from reviews.models.feedback import Feedback
+from reviews.models.kept import KeptMemory
 from reviews.models.revisions import Revision, Run, Submission
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Event",
     "EventDetail",
     "Feedback",
+    "KeptMemory",
     "ReviewMode",
     "Revision",
     "Run",

@@ -27,6 +27,7 @@ class Status(models.TextChoices):
 
 
 _PENDING = Q(status="pending")
+_HAS_APPROVAL = Q(approved__isnull=False)
 
 
 class Uncertainty(models.TextChoices):
@@ -98,6 +99,9 @@ class Chunk(models.Model):
             models.Index(fields=["project", "file_path", "key"], name="chunk_by_file"),
             models.Index(fields=["project", "file_path"], condition=Q(has_absolute_path=True), name="chunk_elsewhere"),
             models.Index(fields=["project", "reviewed_at"], condition=Q(waited__isnull=False), name="chunk_decided"),
+            models.Index(fields=["project", "updated_at"], condition=Q(revision_count__gt=1), name="chunk_revised"),
+            models.Index(fields=["project", "id"], condition=_HAS_APPROVAL, name="chunk_with_approval"),
+            models.Index(fields=["project", "status"], condition=_HAS_APPROVAL, name="chunk_approval_by_status"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["project", "uid"], name="chunk_uid"),
@@ -113,6 +117,11 @@ class Chunk(models.Model):
 
     def __str__(self) -> str:
         return f"chunk {self.pk}"
+
+    @property
+    def name(self) -> str:
+        """What people call it, whichever revision they mean."""
+        return f"{self.kind} {self.memory_id}" if self.memory_id else self.label or self.key
 
     @property
     def state(self) -> dict[str, Any]:

@@ -5,7 +5,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from projects.models.content import Content
+from memory_site.lib.fields import ExactJSONField
+from projects.models.content import IDENTITY, Content
+from projects.models.memory import with_added_fields
 from reviews.models.chunks import Chunk
 
 OUTPUT_FIELDS = ["prompt", "response", "final_code"]
@@ -39,7 +41,12 @@ class Revision(models.Model):
 
     @cached_property
     def content(self) -> Content:
-        return json.loads(self.text)
+        stored = json.loads(self.text)
+        # The stored fields tell the kind, which spares loading the chunk.
+        for kind, names in IDENTITY.items():
+            if all(name in stored for name in names):
+                return with_added_fields(kind, stored)
+        return dict.fromkeys(OUTPUT_FIELDS, "") | stored
 
 
 class Run(models.Model):
@@ -50,7 +57,7 @@ class Run(models.Model):
     reporter = models.CharField(max_length=200, blank=True)  # of the execution result
     error = models.TextField(blank=True)
     output = models.TextField(blank=True)
-    artifact = models.JSONField(null=True, blank=True)
+    artifact = ExactJSONField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"run of {self.revision}"

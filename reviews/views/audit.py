@@ -1,49 +1,59 @@
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from memory_site.lib.api.paging import fetched_if_few, page_of
-from memory_site.lib.api.serializers import Id
-from memory_site.lib.forms import page_query
-from projects.actor import Actor
+from memory_site.lib.api.serializers import Id, Text
+from memory_site.lib.forms import page_query, refusals_shown_on
+from projects.actor import Actor, name_of
 from projects.views.access import project_page
 from reviews.audit.checkpoints import Checkpoint
+from reviews.audit.entries import entries
 from reviews.audit.verify import verify
-from reviews.audit.wording import FAMILIES, PHRASES, describe
-from reviews.filters import EventFilter, filter_events
-from reviews.models import Chunk, Event
-from reviews.reading import chunks_of, visible_events
+from reviews.audit.wording import FAMILIES, PHRASES
+from reviews.filters import EventFilter, about_chunks, actors_in_log, filter_events
+from reviews.reading import visible_events
 
 # Verifying reads the whole log, so a longer one is verified when someone asks.
 VERIFIED_ON_SIGHT = 5_000
 
 
 class LogQuery(EventFilter):
+    q = Text()
     cursor = Id()
 
 
-def described(actor: Actor, events: list[Event]) -> list[tuple[Event, str, Chunk | None]]:
-    chunks = chunks_of(actor, events)
-    return [(event, describe(event), chunks.get(event.subject)) for event in events]
+class CheckpointForm(forms.Form):
+    checkpoint = forms.CharField(required=False, label="An earlier checkpoint")
 
 
 @project_page
 def log(request: HttpRequest, actor: Actor) -> HttpResponse:
-    filters = page_query(request, LogQuery)
-    start = filters.pop("cursor", None)
-    matching = filter_events(visible_events(actor), **filters)
-    events, cursor = page_of(fetched_if_few(matching) if filters else matching, cursor=start, order="newest", by="seq")
+    project, filters = actor.project, page_query(request, LogQuery)
+    start, is_filtered, matching = filters.pop("cursor", None), bool(filters), visible_events(actor)
+    if words := filters.pop("q", "").strip():
+        matching = about_chunks(matching, project, words)
+    if filters.get("action") == "chunk.approved":  # under a quorum, all but the last approver are logged as endorsing
+        matching = matching.filter(action__in=[filters.pop("action"), "chunk.endorsed"])
+    matching = filter_events(matching, project, **filters)
+    events, cursor = page_of(
+        fetched_if_few(matching) if is_filtered else matching, cursor=start, order="newest", by="seq"
+    )
     context = {
-        "rows": described(actor, events),
+        "entries": entries(project, events),
         "cursor": cursor,
         "actions": sorted([*PHRASES, *FAMILIES]),
-        "verify_now": actor.project.event_count <= VERIFIED_ON_SIGHT,
+        "actors": sorted(set(map(name_of, actors_in_log(project))), key=str.casefold),
+        "verify_now": project.event_count <= VERIFIED_ON_SIGHT,
     }
     return render(request, "audit/log.html", context)
 
 
 @project_page
 def verification(request: HttpRequest, actor: Actor) -> HttpResponse:
-    given = request.GET.get("checkpoint", "")
-    report = verify(actor.project, [Checkpoint.parse(given)] if given else [])
+    form, report = CheckpointForm(request.GET), None
+    if form.is_valid():
+        with refusals_shown_on(form):
+            report = verify(actor.project, [Checkpoint.parse(text) for text in form.cleaned_data.values() if text])
     template = "audit/report.html" if "HX-Request" in request.headers else "audit/verify.html"
-    return render(request, template, {"report": report, "against": given})
+    return render(request, template, {"report": report, "form": form})

@@ -1,48 +1,105 @@
 """Pages that decide on many chunks at once."""
 
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlencode
+
 from django.contrib import messages
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from memory_site.lib import limits
-from memory_site.lib.api.serializers import Query, Time
-from memory_site.lib.forms import page_query
+from memory_site.lib.database import snapshot
+from memory_site.lib.errors import Conflict, Invalid
+from memory_site.lib.forms import refusals_shown_on
 from projects.actor import Actor
 from projects.models import Key
 from projects.views.access import project_page
 from reviews.actions.bulk import decide_many
-from reviews.actions.withdraw import withdraw_key_work
-from reviews.forms import bulk_decision
+from reviews.actions.withdraw import Withdrawal, withdraw_key_work
+from reviews.changes import title_of
+from reviews.display import fields_of
+from reviews.forms import PeriodForm, bulk_decision
 from reviews.models import Chunk
+from reviews.views.last_action import last_action
 from reviews.views.place import Place
+
+MAX_PAGE_CHARS = 2_000_000  # every chunk is shown whole, so long ones make for a shorter list
 
 
 @project_page
 def several(request: HttpRequest, actor: Actor) -> HttpResponse:
     actor.must_review()
-    place = Place(request, actor)
+    context: dict[str, Any] = {}
     if request.method == "POST":
-        given = bulk_decision(request.POST.get("decision"), request.POST.getlist("seen"), request.POST.get("comment"))
-        results = decide_many(actor=actor, **given)
-        messages.add_message(request, messages.WARNING if results.skipped else messages.SUCCESS, str(results))
-        return redirect(request.get_full_path())
-    rows = place.matching.values("id", "title", "kind", "agent", "risk", revision=F("latest__number"))
-    return render(request, "queue/several.html", {"place": place, "rows": rows[: limits.BATCH]})
+        try:
+            given = bulk_decision(
+                request.POST.get("decision"), request.POST.getlist("seen"), request.POST.get("comment")
+            )
+            results = decide_many(actor=actor, **given)
+            messages.add_message(request, messages.WARNING if results.skipped else messages.SUCCESS, results.summary())
+            return redirect(request.get_full_path())
+        except Invalid as refusal:
+            context = {
+                "refusal": refusal,
+                "comment": request.POST.get("comment"),
+                "ticked": request.POST.getlist("seen"),
+            }
+    with snapshot():
+        place = Place(request, actor := Actor.of_user(request.user, pk=actor.project.pk))
+        context |= {
+            "place": place,
+            "rows": list(_rows(actor, place)),
+            "last_action": last_action(actor.identity, place.actors),
+        }
+        return render(request, "queue/several.html", context, status=400 if "refusal" in context else 200)
 
 
-class Period(Query):
-    since = Time()
-    until = Time()
+def _rows(actor: Actor, place: Place) -> Iterator[dict[str, Any]]:
+    room = MAX_PAGE_CHARS
+    chunks = place.matching.filter(project=actor.project).select_related("latest").defer("latest__folded")
+    for chunk in chunks[: limits.BATCH].iterator(20):
+        seen = f"{chunk.pk}:{chunk.latest.number}:{actor.project.event_count}"
+        yield {"chunk": chunk, "fields": fields_of(chunk, chunk.latest), "seen": seen}
+        if (room := room - len(chunk.latest.text)) < 0:
+            return
 
 
 @project_page
 def key_work(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    key = get_object_or_404(Key, project=actor.project, pk=pk)
-    confirm = request.POST.get("confirm", "")
-    withdrawal = withdraw_key_work(actor=actor, key=key.prefix, confirm=confirm, **page_query(request, Period))
-    if withdrawal.done:
-        messages.success(request, f"Revoked {len(withdrawal.chunks):,}.")
-        return redirect(request.get_full_path())
-    rows = Chunk.objects.filter(pk__in=withdrawal.chunks[: limits.BATCH]).order_by("id")
-    return render(request, "queue/key_work.html", {"key": key, "withdrawal": withdrawal, "rows": rows})
+    """The form's dates lead to a preview, and from there to a confirmation that names the same dates."""
+    actor.must_own()
+    key, form = get_object_or_404(Key, project=actor.project, pk=pk), PeriodForm(request.GET)
+    context: dict[str, Any] = {"key": key, "form": form}
+    if form.is_valid():
+        with refusals_shown_on(form):
+            asked = {"actor": actor, "key": key.prefix, **form.cleaned_data}
+            if (confirm := request.POST.get("confirm")) and _revoke(request, asked, confirm):
+                return redirect(request.path + "?" + urlencode({name: form.data.get(name, "") for name in form.fields}))
+            context |= _preview(withdraw_key_work(**asked))
+    return render(
+        request, "queue/key_work.html", context | {"last_action": last_action(actor.identity, [actor.project.pk])}
+    )
+
+
+def _revoke(request: HttpRequest, asked: dict[str, Any], confirm: str) -> bool:
+    spare = "spare_kept" in request.POST
+    try:
+        done = withdraw_key_work(**asked, confirm=confirm, spare_kept=spare)
+    except Conflict as refusal:
+        messages.error(request, f"Nothing was revoked. {refusal.message}")
+        return False
+    messages.success(request, f"Revoked {len(done.chunks) + (0 if spare else len(done.kept)):,}.")
+    return True
+
+
+def _preview(withdrawal: Withdrawal) -> dict[str, Any]:
+    def listed(ids: list[int]) -> list[Chunk]:
+        chunks = list(Chunk.objects.filter(pk__in=ids[: limits.BATCH]).select_related("approved").order_by("id"))
+        for chunk in chunks:
+            if chunk.approved:  # what is at stake is the text in use
+                chunk.title = title_of(chunk.kind, chunk.approved.content)
+        return chunks
+
+    lists = {name: listed(getattr(withdrawal, name)) for name in ("chunks", "kept", "others", "replaced")}
+    return {"withdrawal": withdrawal, "total": len(withdrawal.chunks) + len(withdrawal.kept), **lists}

@@ -4,21 +4,27 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
+from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
 from django_htmx.http import replace_url
 
 from memory_site.lib.api.serializers import validated
-from memory_site.lib.errors import Conflict, Invalid
+from memory_site.lib.database import snapshot
+from memory_site.lib.errors import Conflict, Invalid, NotFound, Refusal
 from projects.actor import Actor
 from projects.views.access import project_page
 from reviews.actions.annotate import add_comment
-from reviews.actions.decide import Stale, decide, undo
+from reviews.actions.bulk import undo_many
+from reviews.actions.decide import decide, undo
 from reviews.actions.erase import erase_chunks
-from reviews.actions.promote import promote
+from reviews.actions.promote import kept_from, promote
+from reviews.changes import Changes
 from reviews.forms import DecisionForm, edit_form
 from reviews.inputs import ChunkCommentSerializer, PromotionSerializer
+from reviews.models import Chunk
 from reviews.reading import visible_chunk
+from reviews.staleness import Stale, must_be_as_shown
 from reviews.views.place import Place
 from reviews.views.queue import render_queue
 
@@ -27,34 +33,76 @@ from reviews.views.queue import render_queue
 @require_POST
 def decide_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_review()
-    place, chunk, form = Place(request, actor), visible_chunk(actor, pk), DecisionForm(request.POST)
-    editor = None
+    place, form = Place(request, actor), DecisionForm(request.POST)
     try:
-        if not form.is_valid():
+        is_valid, chunk = form.is_valid(), visible_chunk(actor, pk)
+        if not is_valid:
             field, errors = next(iter(form.errors.items()))
             raise Invalid(str(errors[0]), field=field)
-        if form.cleaned_data["decision"] == "comment":
-            comment = validated(ChunkCommentSerializer, {"comment": form.cleaned_data["comment"]})
-            add_comment(actor=actor, chunk_id=pk, **comment)
+        given = form.cleaned_data
+        if given["decision"] == "comment":
+            add_comment(actor=actor, chunk_id=pk, **validated(ChunkCommentSerializer, {"comment": given["comment"]}))
             return redirect(place.url(chunk=pk))
-        replaces = form.cleaned_data.pop("replaces")
-        edits = {"supersedes": replaces} if replaces else None
-        if place.editing:
-            seen = get_object_or_404(chunk.revisions, number=form.cleaned_data["revision"])
-            editor = edit_form(actor, chunk.kind, seen.content, request.POST)
-            if (edits := editor.changes()) is None:
-                raise Invalid("Correct the edit, then approve it.")
-        decide(actor=actor, chunk_id=pk, edits=edits, **form.cleaned_data)
-    except (Invalid, Conflict) as refusal:
-        return _stay(request, place, pk, refusal, form, editor)
+        edits = {"supersedes": given["replaces"]} if given["replaces"] else None
+        if (
+            place.editing
+            and (edits := edit_form(actor, chunk.kind, chunk.latest.content, request.POST).changes()) is None
+        ):
+            raise Invalid("Correct the edit, then approve it.")
+        decide(
+            actor=actor,
+            chunk_id=pk,
+            decision=given["decision"],
+            comment=given["comment"],
+            edits=edits,
+            **vars(form.shown),
+        )
+    except (Invalid, Conflict, NotFound) as refusal:
+        with snapshot():
+            return _stay(request, Actor.of_user(request.user, pk=actor.project.pk), pk, refusal, form)
     return redirect(place.url(chunk=place.after(pk)))
+
+
+def _stay(request: HttpRequest, actor: Actor, pk: int, refusal: Refusal, form: DecisionForm) -> HttpResponse:
+    """Show the chunk as it is now, with the reason and everything that was typed."""
+    place, chunk = Place(request, actor), actor.project.chunks.filter(pk=pk).first()
+    place.chunk_id = pk
+    typed: dict[str, Any] = {}
+    if chunk:
+        # The new page vouches for the present state, so whatever else is wrong, it must say what has moved.
+        refusal = refusal if isinstance(refusal, Stale) else _staleness(actor, chunk, form) or refusal
+        typed = {
+            "refusal": refusal.message if isinstance(refusal, Stale) else str(refusal),
+            "comment": request.POST.get("comment", ""),
+            "comment_for": form.objection,
+            "edit_form": place.editing and edit_form(actor, chunk.kind, chunk.latest.content, request.POST),
+        }
+    response = render_queue(request, place, seen=form.cleaned_data.get("revision"), status=refusal.status, **typed)
+    return replace_url(response, place.url(chunk=place.chunk_id, edit=place.editing and 1))
+
+
+def _staleness(actor: Actor, chunk: Chunk, form: DecisionForm) -> Stale | None:
+    try:
+        if {"revision", "as_of"} <= form.cleaned_data.keys():
+            must_be_as_shown(Changes(actor), chunk, form.shown)
+    except Stale as stale:
+        return stale
+    return None
 
 
 @project_page
 @require_POST
 def undo_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    decision = request.POST.get("decision", "")
-    undo(actor=actor, chunk_id=pk, decision=int(decision) if decision.isdecimal() and len(decision) < 16 else None)
+    batch = request.POST.get("batch", "")
+    if batch.isdecimal() and len(batch) < 16:
+        results = undo_many(actor=actor, batch=int(batch))
+        if results.skipped or len(results.decided) > 1:
+            messages.add_message(
+                request, messages.WARNING if results.skipped else messages.SUCCESS, results.summary("Undid")
+            )
+        pk = min(results.decided, default=pk)
+    else:
+        undo(actor=actor, chunk_id=pk)
     return redirect(Place(request, actor).url(chunk=pk))
 
 
@@ -62,31 +110,21 @@ def undo_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 @require_POST
 def promote_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_review()
-    memory = promote(actor=actor, chunk_id=pk, **validated(PromotionSerializer, {"kind": request.POST.get("kind")}))
-    messages.success(request, f"The {memory.kind} is {memory.status}.")
+    kind = validated(PromotionSerializer, {"kind": request.POST.get("kind")})["kind"]
+    memory = promote(actor=actor, chunk_id=pk, kind=kind, digest=request.POST.get(f"shown-{kind}", ""))
+    messages.success(request, f"The {memory.kind} is {memory.state}.")
     return redirect("memory", actor.project.slug, memory.pk)
 
 
 @project_page
 @require_POST
 def erase_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    place = Place(request, actor)
-    erase_chunks(actor=actor, ids=[visible_chunk(actor, pk).pk])
+    actor.must_own()
+    place, kept = Place(request, actor), list(kept_from([visible_chunk(actor, pk)]))
+    if [str(memory.pk) for memory in kept] != request.POST.getlist("kept"):
+        messages.error(request, "Nothing was erased. What was kept from this chunk has changed since you opened it.")
+        return redirect(place.url(chunk=pk))
+    spare = "spare_kept" in request.POST
+    erase_chunks(actor=actor, ids=[pk], spare_kept=spare)
+    messages.success(request, f"Erased {get_text_list(['the chunk', *([] if spare else map(str, kept))], 'and')}.")
     return redirect(place.url(chunk=place.after(pk)))
-
-
-def _stay(
-    request: HttpRequest, place: Place, pk: int, refusal: Invalid | Conflict, form: DecisionForm, editor: Any
-) -> HttpResponse:
-    """Show the chunk again with the reason, and with everything that was typed."""
-    place.chunk_id = pk
-    response = render_queue(
-        request,
-        place,
-        seen=form.cleaned_data["revision"] if isinstance(refusal, Stale) else None,
-        status=refusal.status,
-        refusal=refusal.message if isinstance(refusal, Stale) else str(refusal),
-        comment=request.POST.get("comment", ""),
-        edit_form=editor,
-    )
-    return replace_url(response, place.url(chunk=pk))

@@ -2,8 +2,10 @@
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
+from django.utils import timezone
 from django.utils.functional import cached_property
 
 from memory_site.lib.answers import Answer, answer_in
@@ -15,11 +17,12 @@ from projects.models import Memory
 from projects.models.content import Content
 from projects.search.query import Hit
 from projects.search.similar import similar_approved
-from reviews.actions.promote import lessons_of
+from reviews.actions.promote import digest_of, kept_from, lessons_of
 from reviews.actions.submit import run_of
-from reviews.audit.wording import describe
+from reviews.audit.entries import Entry, history_of
 from reviews.changes import text_of
-from reviews.models import Chunk, Event, Revision, Run, Status
+from reviews.display import as_plain_text, replaced_by
+from reviews.models import OUTPUT, Chunk, Event, Revision, Run, Status
 from reviews.standing import is_answered
 
 MOST_EVENTS = 50
@@ -47,6 +50,11 @@ class Detail:
         return has_hidden(text_of(self.chunk.kind, self.content))
 
     @property
+    def has_expired(self) -> bool:
+        expiry = self.content.get("expires_at")
+        return bool(expiry and datetime.fromisoformat(expiry) <= timezone.now())
+
+    @property
     def language(self) -> str:
         suffix = self.chunk.file_path.rpartition(".")[2].lower()
         return first_language(self.content["response"]) or LANGUAGE_OF_SUFFIX.get(suffix, suffix)
@@ -60,15 +68,22 @@ class Detail:
     def lessons(self) -> dict[str, dict[str, Any]]:
         return lessons_of(self.chunk) if self.actor.can_review else {}
 
+    def lesson_digests(self) -> dict[str, str]:
+        return {kind: digest_of(lesson) for kind, lesson in self.lessons.items()}
+
     @cached_property
-    def replaced(self) -> Memory | None:
-        return self._memory(self.content.get("supersedes"))
+    def replaced(self) -> list[Memory]:
+        return replaced_by(self.chunk, self.content.get("supersedes"))
+
+    @cached_property
+    def kept(self) -> list[Memory]:
+        return list(kept_from([self.chunk])) if self.chunk.kind == OUTPUT else []
 
     def similar(self) -> list[Hit]:
         memory = self.chunk.memory
         if memory is None or self.chunk.status != Status.PENDING:
             return []
-        return [hit for hit in similar_approved(self.actor.project, memory) if hit.row != self.replaced]
+        return [hit for hit in similar_approved(self.actor.project, memory) if hit.row not in self.replaced]
 
     def comparisons(self) -> list[dict[str, Any]]:
         """The latest revision against the one just read, the approved one and the one before."""
@@ -101,9 +116,9 @@ class Detail:
     def retries(self) -> list[dict[str, str]]:
         return self._records("retries", "note")
 
-    def timeline(self) -> list[tuple[Event, str]]:
+    def timeline(self) -> list[Entry]:
         events = Event.objects.filter(project=self.chunk.project_id, subject=self.chunk.uid).select_related("detail")
-        return [(event, describe(event)) for event in sorted(events.order_by("-seq")[:MOST_EVENTS], key=_when)]
+        return history_of(self.chunk, sorted(events.order_by("-seq")[:MOST_EVENTS], key=_when))
 
     def _records(self, name: str, default_field: str) -> list[dict[str, str]]:
         """An artifact is any JSON, so take whatever shape is there."""
@@ -120,7 +135,7 @@ class Detail:
         value = content[name]
         if name == "supersedes" and value:
             return str(self._memory(value) or "an erased memory")
-        return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+        return as_plain_text(value)
 
     def _memory(self, uid: str | None) -> Memory | None:
         return Memory.objects.filter(project=self.chunk.project_id, uid=uid).first() if uid else None

@@ -13,6 +13,7 @@ from memory_site.lib.forms import page_query
 from projects.actor import Actor
 from projects.views.access import project_page
 from reviews.models import Chunk, Event
+from reviews.ordering import awaiting_others
 
 MOST_FILES = 50
 
@@ -34,5 +35,8 @@ def files(request: HttpRequest, actor: Actor) -> HttpResponse:
     else:
         paths, context["cursor"] = page_of_names(chunks, "file_path", limit=MOST_FILES, cursor=query.get("cursor"))
     counts = {status: Count("id", filter=Q(status=status)) for status in ("approved", "pending", "draft")}
+    # The link leads to the reader's own queue, which leaves out what they have approved already.
+    for endorsed in awaiting_others([actor]):
+        counts["pending"] = Count("id", filter=Q(status="pending") & ~Q(pk__in=endorsed))
     documents = chunks.filter(file_path__in=paths).values("file_path").annotate(total=Count("id"), **counts)
     return render(request, "queue/files.html", {"files": documents.order_by("file_path"), "path": path, **context})

@@ -1,13 +1,11 @@
 """A reviewer's place in a queue: its projects, filters and visible rows. All of it lives in the URL."""
 
-from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Count as Total
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.functional import cached_property
 
 from memory_site.lib.api.serializers import Choice, Count, Id
@@ -15,17 +13,19 @@ from memory_site.lib.forms import page_query
 from projects.actor import Actor
 from projects.models import Member
 from projects.tallies import counts_of
+from reviews.changes import title_of
 from reviews.filters import ChunkFilter, filter_chunks
-from reviews.models import Chunk, Decision, Status, Verdict
+from reviews.models import Chunk, Revision, Status
 from reviews.ordering import RANKS, Order, awaiting_others, without_endorsed
 
 ROWS = 50
 ALL = "all"
-UNDO_OFFERED_FOR = timedelta(minutes=30)
+AWAITING_OTHERS = "awaiting_others"  # approved by this reviewer, and still short of the quorum
+TABS = [Status.PENDING, AWAITING_OTHERS, *Status.values[1:], ALL]
 
 
 class PlaceQuery(ChunkFilter):
-    status = Choice([*Status.values, ALL], default=Status.PENDING)
+    status = Choice(list(map(str, TABS)), default=Status.PENDING)
     scope = Choice([ALL])  # on a decision's address: go back to the queue of every project
     order = Choice(list(RANKS))
     start = Id()
@@ -82,13 +82,17 @@ class Place:
 
     @cached_property
     def of_any_status(self) -> QuerySet[Chunk]:
-        return filter_chunks(self.everything, **self.narrowing)
+        return filter_chunks(self.everything, self.actors, **self.narrowing)
 
     @cached_property
     def matching(self) -> QuerySet[Chunk]:
         chunks = self.of_any_status.order_by(*self.order.fields)
         if self.status == Status.PENDING:
             return self._waiting(chunks)
+        if self.status == AWAITING_OTHERS:
+            return self._awaiting_others(chunks)
+        if self.status == Status.APPROVED:  # a change to it may be pending or rejected meanwhile
+            return chunks.filter(approved__isnull=False)
         return chunks if self.status == ALL else chunks.filter(status=self.status)
 
     def newest(self) -> int:
@@ -97,20 +101,32 @@ class Place:
     def arrivals(self, after: int) -> int:
         return self._waiting(self.of_any_status).filter(id__gt=after).count()
 
-    def tabs(self) -> list[dict[str, Any]]:
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How many chunks each tab lists."""
+        chunks = self.of_any_status
         if self.is_filtered:
-            counts = dict(self.of_any_status.values_list("status").annotate(Total("id")))
+            counts = dict(chunks.values_list("status").annotate(Total("id")))
         else:
             counts = counts_of(Chunk, self.actors)
         counts[ALL] = sum(counts.values())
-        for endorsed in awaiting_others(self.actors.values()):
-            counts[Status.PENDING] = counts.get(Status.PENDING, 0) - filter_chunks(endorsed, **self.narrowing).count()
+        changing = chunks.filter(approved__isnull=False, status__in=set(Status.values) - {Status.APPROVED})
+        counts[Status.APPROVED] = counts.get(Status.APPROVED, 0) + changing.count()
+        if awaiting := self._awaiting_others(chunks).count():
+            counts[AWAITING_OTHERS], counts[Status.PENDING] = awaiting, counts[Status.PENDING] - awaiting
+        return counts
+
+    def tabs(self) -> list[dict[str, Any]]:
         always = (Status.PENDING, Status.APPROVED, ALL, self.status)
         return [
-            {"status": status, "count": counts.get(status, 0), "url": self.url(status=status, start=None)}
-            for status in [*Status.values, ALL]
-            if status in always or status in counts
+            {"status": status, "count": self.counts.get(status, 0), "url": self.url(status=status, start=None)}
+            for status in TABS
+            if status in always or status in self.counts
         ]
+
+    @property
+    def awaiting_others_url(self) -> str:
+        return self.url(status=AWAITING_OTHERS, start=None)
 
     def window(self) -> list[Chunk]:
         """The rows to list and one more. They stay put until the open chunk moves out of them."""
@@ -132,16 +148,19 @@ class Place:
     def before(self, pk: int) -> int | None:
         return self.matching.filter(self.order.beyond(pk, backwards=True)).values_list("id", flat=True).last()
 
-    def last_decision(self) -> Decision | None:
-        mine = Decision.objects.filter(reviewer=self.identity, undone=False, chunk__project__in=self.actors)
-        later = Decision.objects.filter(chunk=OuterRef("chunk"), undone=False, seq__gt=OuterRef("seq"))
-        mine = mine.filter(~Exists(later), chunk__memory__superseded_by=None).exclude(verdict=Verdict.FLAG)
-        recent = mine.filter(created_at__gt=timezone.now() - UNDO_OFFERED_FOR)
-        return recent.select_related("chunk__project").order_by("created_at", "id").last()
-
     def _rows_from(self, start: int | None) -> list[Chunk]:
         rows = self.matching.filter(self.order.beyond(start, inclusive=True)) if start else self.matching
-        return list(rows.defer("comment")[: ROWS + 1])
+        listed = list(rows.defer("comment")[: ROWS + 1])
+        if self.status == Status.APPROVED:
+            changing = [row for row in listed if row.approved_id != row.latest_id]
+            revisions = Revision.objects.in_bulk([row.approved_id for row in changing])
+            for row in changing:
+                row.title = title_of(row.kind, revisions[row.approved_id].content)
+        return listed
+
+    def _awaiting_others(self, chunks: QuerySet[Chunk]) -> QuerySet[Chunk]:
+        either = [Q(pk__in=endorsed) for endorsed in awaiting_others(self.actors.values())]
+        return chunks.filter(Q(*either, _connector=Q.OR)) if either else chunks.none()
 
     def _waiting(self, chunks: QuerySet[Chunk]) -> QuerySet[Chunk]:
         return without_endorsed(chunks.filter(status=Status.PENDING), self.actors.values())

@@ -2,21 +2,25 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from memory_site.lib.database import snapshot
 from projects.actor import Actor
 from projects.views.access import project_page
+from reviews.display import fields_of
+from reviews.filters import agent_names
 from reviews.forms import edit_form
 from reviews.models import Uncertainty
 from reviews.models.chunks import KINDS
-from reviews.models.decisions import OUTCOME
 from reviews.ordering import RANKS
 from reviews.reading import visible_chunk
 from reviews.views.detail import Detail
+from reviews.views.last_action import last_action
 from reviews.views.place import ROWS, Place
 
 
@@ -29,7 +33,8 @@ def project_queue(request: HttpRequest, actor: Actor) -> HttpResponse:
 @never_cache
 @require_safe
 def all_queues(request: HttpRequest) -> HttpResponse:
-    return _queue_or_arrivals(request, Place(request, None))
+    with snapshot():
+        return _queue_or_arrivals(request, Place(request, None))
 
 
 def _queue_or_arrivals(request: HttpRequest, place: Place) -> HttpResponse:
@@ -50,13 +55,26 @@ def history(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     return render(request, "queue/timeline.html", {"detail": Detail(actor, visible_chunk(actor, pk))})
 
 
+@project_page
+def revision(request: HttpRequest, actor: Actor, pk: int, number: int) -> HttpResponse:
+    """One revision as it was, for whoever follows a link from the log."""
+    chunk = visible_chunk(actor, pk)
+    shown = get_object_or_404(chunk.revisions, number=number)
+    context = {"chunk": chunk, "revision": shown, "fields": fields_of(chunk, shown), "detail": Detail(actor, chunk)}
+    return render(request, "queue/revision.html", context)
+
+
 def render_queue(
     request: Any, place: Place, *, seen: int | None = None, status: int = 200, **extra: Any
 ) -> HttpResponse:
+    chunks = place.everything.select_related("latest__run", "memory")
+    chunk = chunks.filter(pk=place.chunk_id).first() if place.chunk_id else None
+    if place.chunk_id and chunk is None:
+        messages.error(request, "The chunk that you had open has been erased.")
+        place.chunk_id, place.editing = None, False
     rows = place.window()
     for row in rows:
         row.project = place.actors[row.project_id].project
-    last = place.last_decision()
     context = {
         "place": place,
         "rows": rows[:ROWS],
@@ -66,11 +84,10 @@ def render_queue(
         "kinds": KINDS,
         "ranks": RANKS,
         "uncertainties": Uncertainty.values,
-        "last_decision": last,
-        "last_outcome": last and OUTCOME[last.choice],
+        "agents": agent_names(place.actors),
+        "last_action": last_action(place.identity, place.actors),
     }
-    opened = place.chunk_id or (rows[0].pk if rows else 0)
-    if chunk := place.everything.select_related("latest__run", "memory").filter(pk=opened).first():
+    if chunk := chunk or (chunks.filter(pk=rows[0].pk).first() if rows else None):
         actor = place.actors[chunk.project_id]
         chunk.project = actor.project
         context |= {

@@ -4,6 +4,8 @@ const TEXT_BOX = "textarea, select, input:not([type=checkbox], [type=radio])";
 const MAY_REPEAT = new Set(["j", "k"]); // a held key must never decide on chunks unseen
 const STARTS_TYPING = new Set(["r", "c", "e", "/"]);
 const PAUSE_MS = 800;
+const AFTER_REFUSAL_MS = 500; // a key that was already on its way must not overrule what has just appeared
+let refusedUntil = 0;
 let asking = null;
 let typingUntil = 0;
 
@@ -20,10 +22,18 @@ function isStray(event) {
 
 function ask(button) {
   const box = button.form.elements.comment;
-  asking = { button, box, placeholder: box.placeholder };
+  asking = { button, box, placeholder: box.placeholder, text: box.value, purpose: box.form.elements.comment_for.value };
+  setComment(box, box.value, button.value);
   box.placeholder = button.dataset.ask;
   button.classList.add("armed");
   box.focus();
+}
+
+// The site leaves a reason for turning a chunk down out of an approval, so it must know what the comment is for.
+function setComment(box, text, purpose) {
+  box.value = text;
+  box.form.elements.comment_for.value = purpose;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function stopAsking() {
@@ -33,11 +43,16 @@ function stopAsking() {
   asking = null;
 }
 
-const controlFor = (key) => document.querySelector(`[data-key~="${CSS.escape(key)}"]`);
+// On a narrow screen the list hides the open chunk, and what is hidden cannot be decided.
+function control(selector) {
+  const found = document.querySelector(selector);
+  return found?.closest("form")?.getClientRects().length === 0 ? null : found;
+}
 
 function whileTyping(event) {
   const box = event.target;
   if (event.key === "Escape") {
+    if (asking) setComment(asking.box, asking.text, asking.purpose);
     stopAsking();
     box.blur();
   } else if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
@@ -54,16 +69,23 @@ document.addEventListener("keydown", (event) => {
   if (isStray(event)) return;
   if (event.target.matches(TEXT_BOX)) return whileTyping(event);
   const chord = event.ctrlKey || event.metaKey;
-  if (chord && event.key === "Enter") return document.querySelector("[data-default]")?.click();
+  if (chord && event.key === "Enter") return event.repeat || control("[data-default]")?.click();
   if (chord || event.altKey || (event.repeat && !MAY_REPEAT.has(event.key))) return;
   if (document.querySelector(":popover-open") && event.key !== "?") return;
-  const control = controlFor(event.key);
-  if (!control) return;
+  const pressed = control(`[data-key~="${CSS.escape(event.key)}"]`);
+  if (!pressed) return;
   event.preventDefault();
   stopAsking();
-  if (control.dataset.ask) ask(control);
-  else if (control.matches(TEXT_BOX)) control.focus();
-  else control.click();
+  if (pressed.dataset.ask) ask(pressed);
+  else if (pressed.matches(TEXT_BOX)) pressed.focus();
+  else if (pressed.type !== "submit" || event.timeStamp > refusedUntil) pressed.click();
 });
 
-document.addEventListener("htmx:afterSwap", stopAsking);
+document.addEventListener("input", ({ target }) => {
+  if (target.name === "comment" && !target.value && !asking) target.form.elements.comment_for?.setAttribute("value", "");
+});
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  stopAsking();
+  if (target.querySelector("[role=alert]")) refusedUntil = performance.now() + AFTER_REFUSAL_MS;
+});

@@ -5,10 +5,12 @@ let scrolled = 0;
 
 function settle() {
   if (!rows()) return;
+  // On a phone the page itself scrolls. A chunk is read from its top, which is also where a refusal is.
+  if (document.querySelector(".queue.opened, #queue [role=alert]")) scrollTo(0, 0);
   rows().scrollTop = scrolled;
   rows().querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   // With focus on the chunk, the arrow keys and the space bar scroll it.
-  const editor = [...document.querySelectorAll("[data-editor] textarea")];
+  const editor = [...document.querySelectorAll(".detail:not([data-refused]) [data-editor] textarea")];
   const target = editor.findLast((box) => box.value && box.matches(".mono")) ?? editor[0] ?? document.querySelector(".detail article");
   target?.focus({ preventScroll: !editor.length });
 }

@@ -1,4 +1,5 @@
 // Every page works without script. These modules make it quicker.
+import "./clicks.js";
 import "./drafts.js";
 import "./keys.js";
 import "./queue.js";

@@ -119,6 +119,25 @@ def test_a_workflow_resumes_after_a_crash_and_reruns_what_is_stale(memory):
     assert (run(), ran[4:]) == ([2], ["load", "clean", "count"])
 
 
+def test_a_step_gives_what_it_made_even_if_that_cannot_be_stored(memory):
+    ran = []
+
+    def run(host):
+        flow = memory.workflow("report")
+        url = flow.step("connect", lambda: ran.append("connect") or f"postgres://app:Xk29fjQ7@{host}/app")
+        flow.step("load", lambda: ran.append("load"), after=["connect"])
+        return url
+
+    with pytest.warns(UserWarning, match="run it again"):
+        assert [run("db"), run("db"), run("other")] == [
+            f"postgres://app:Xk29fjQ7@{host}/app" for host in ["db", "db", "other"]
+        ]
+    assert ran == ["connect", "load", "connect", "connect", "load"]
+    assert "Xk29fjQ7" not in str(list(memory.api.each("workflow-nodes/")))
+    with pytest.raises(TypeError, match="keys are strings"):
+        memory.workflow("counts").step("count", lambda: [{2026: 3}])
+
+
 @pytest.mark.parametrize(("language", "program"), [("python", [sys.executable, "-c"]), ("sh", ["bash", "-ec"])])
 def test_the_manuals_examples_run(shell, owner, language, program):
     owner.patch("", {"review_policy": "optional"})

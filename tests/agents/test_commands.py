@@ -1,11 +1,12 @@
 import json
 import re
+import subprocess
 import tomllib
 from html import unescape
 
 import pytest
 
-from tests.servers import free_port
+from tests.servers import COMMAND, free_port
 
 UNSET = {"MEMORY_SITE_URL": "", "MEMORY_SITE_KEY": "", "MEMORY_SITE_PROJECT": ""}
 
@@ -18,10 +19,31 @@ def test_hook_commands_work_as_an_agent_without_loading_django(shell, owner):
     assert "> Run make test." in output and not re.search(r"\| +(django|numpy|onnxruntime)\b", output)
 
 
-@pytest.mark.parametrize("arguments", [["recall", "x"], ["remember", "x"], ["context"], ["sync_notes", "A.md"]])
-def test_a_site_that_is_down_gives_one_line_and_status_two(shell, arguments):
-    output = shell(*arguments, expect=2, MEMORY_SITE_URL=f"http://127.0.0.1:{free_port()}")
+@pytest.mark.parametrize(
+    ("line", "status"), [("recall x", 1), ("remember x", 1), ("context", 1), ("sync_notes A.md", 2)]
+)
+def test_a_site_that_is_down_gives_one_line_and_never_blocks_a_prompt(shell, line, status):
+    output = shell(*line.split(), expect=status, MEMORY_SITE_URL=f"http://127.0.0.1:{free_port()}")
     assert "cannot be reached" in output and output.count("\n") == 1
+
+
+def test_a_hook_with_wrong_arguments_does_not_block_a_prompt_either(shell):
+    assert "usage" in shell("context", "--fix-this", expect=1) and "usage" in shell("recall", expect=1)
+
+
+def test_piped_text_is_utf8_whatever_the_locale(shell, owner):
+    def run(*arguments, sent=b""):
+        environment = shell.environment | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run([COMMAND, *arguments], input=sent, env=environment, capture_output=True)
+
+    text = "Łódź → 東京 café"
+    run("remember", "-", sent=text.encode("utf-8-sig"))
+    [note] = owner.list("notes/")
+    assert owner.decide(note, comment=text)["response"] == text
+    for line in ["context", "recall café", "print_notes fleet", "export_reviews fleet audit.csv"]:
+        assert text in run(*line.split()).stdout.decode()
+    refused = run("remember", "-", sent="café".encode("cp1252"))
+    assert (refused.returncode, b"not UTF-8" in refused.stderr, len(owner.list("notes/"))) == (1, True, 1)
 
 
 def test_connect_sets_up_a_repository_and_keeps_the_key_out_of_it(shell, server, owner):

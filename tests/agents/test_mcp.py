@@ -1,4 +1,5 @@
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import anyio
@@ -7,6 +8,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from memory_site.client import Memory
+from memory_site.mcp import endpoint
 from tests.servers import COMMAND
 
 
@@ -99,3 +102,40 @@ def test_the_endpoint_needs_a_key_and_answers_to_real_host_names(server, agent, 
     headers = {"Host": "memory.example", "Accept": "application/json, text/event-stream"}
     answer = agent.client.post("/mcp", body, "application/json", headers=headers).json()
     assert answer["result"]["serverInfo"]["name"] == "memory-site"
+
+
+def test_clients_that_listen_for_changes_hold_no_thread(server, agent):
+    meta = {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+        "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
+    }
+    params = {"notifications": {"toolsListChanged": True}, "_meta": meta}
+    headers = {"Authorization": f"Bearer {agent.key}", "Accept": "application/json, text/event-stream"}
+    headers |= {"MCP-Protocol-Version": "2026-07-28", "Mcp-Method": "subscriptions/listen"}
+
+    def listen(number):
+        body = {"jsonrpc": "2.0", "id": number, "method": "subscriptions/listen", "params": params}
+        return httpx2.post(f"{server.url}/mcp", json=body, headers=headers, timeout=60).json()["error"]["code"]
+
+    with ThreadPoolExecutor(20) as pool:
+        assert set(pool.map(listen, range(20))) == {-32601}  # no such method
+
+
+def test_a_call_that_is_not_answered_gives_its_thread_back(server, agent, monkeypatch):
+    monkeypatch.setattr(endpoint, "MAX_CALL_SECONDS", 0.2)
+    monkeypatch.setattr(Memory, "context", lambda *arguments, **options: stuck.wait())
+    stuck, headers = threading.Event(), {"Accept": "application/json, text/event-stream"}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "context", "arguments": {}}}
+    try:
+        agent.post("/mcp", call, headers=headers, expect=504)
+    finally:
+        stuck.set()
+
+
+@pytest.mark.parametrize(
+    ("origin", "status"), [("https://evil.example", 403), ("null", 403), ("http://testserver", 200)]
+)
+def test_only_the_sites_own_origin_may_call(agent, origin, status):
+    headers = {"Origin": origin, "Accept": "application/json, text/event-stream"}
+    agent.post("/mcp", {"jsonrpc": "2.0", "id": 1, "method": "ping"}, headers=headers, expect=status)

@@ -1,5 +1,6 @@
-"""32 clients for five minutes, with imports running."""
+"""Large values again and again; then 32 clients for five minutes, with imports running."""
 
+import json
 import re
 import statistics
 import time
@@ -14,9 +15,32 @@ CLIENTS, PROJECTS_A_MINUTE = 32, 2
 # An index grows with its project, which would hide a leak. So the clients move on, and the cap is soon reached.
 INDEX_MB = "4"
 MOST_GROWTH_MB = 5  # over the last two minutes
+MAX_GROWTH_FROM_LARGE_VALUES_MB = 300
+
+
+def post_large_values(folder):
+    """Each request's garbage holds its body, so memory shows whether the collector keeps up."""
+    for megabytes, posts, clients in [(1, 260, 1), (1, 260, 10), (20, 20, 1)]:
+        with Site(folder / f"large-{megabytes}-{clients}", **database()) as site, ThreadPoolExecutor(clients) as pool:
+            key, body = site.start().keys("large")[0][1], json.dumps({"key": "k", "value": "x " * 500_000 * megabytes})
+
+            def post(times, site=site, key=key, body=body):
+                api = site.api("large", key)
+                for _ in range(times):
+                    api.post("state/", body)
+
+            post(1)
+            before = site.peak_megabytes()
+            list(pool.map(post, [posts // clients] * clients))
+            growth = site.peak_megabytes() - before
+            report(
+                f"Growth of a worker's peak: {posts:,} posts of {megabytes} MB, {clients} at once", growth, unit="MB"
+            )
+            assert growth < MAX_GROWTH_FROM_LARGE_VALUES_MB
 
 
 def run(options):
+    post_large_values(options.folder)
     writers = {f"p{number}": Writer() for number in range(PROJECTS_A_MINUTE * options.minutes)}
     make_store(store := options.folder / "store.sqlite", 10_000)
     site = Site(options.folder / "home", MEMORY_SITE_INDEX_MB=INDEX_MB, **database())

@@ -164,3 +164,15 @@ def test_rejecting_saved_code_does_not_bring_older_code_back(shell, document, ap
     reviewer.decide(newer, "reject")
     assert "approval was taken away" in shell("saveback", expect=1)
     assert "new()" in document.read_text()
+
+
+@pytest.mark.parametrize("decision", ["reject", "request_changes"])
+def test_an_older_approval_is_not_written_into_a_file_that_never_held_it(shell, document, approve, reviewer, decision):
+    shell("scan_docs")
+    approve("mean", "```r\nold()\n```")
+    shell("saveback")
+    holding_old = document.read_text()
+    reviewer.decide(approve("mean", "```r\nnew()\n```"), decision)
+    shell("check_docs")
+    document.write_text(CHUNK)
+    assert "left alone: unapproved" in shell("saveback") and document.read_text() == CHUNK != holding_old

@@ -76,13 +76,36 @@ def test_learners_conversations_stay_out_of_everyone_elses_context(mira, agent):
     assert "I am teo." in text and "mira" not in text
 
 
-def test_a_conversation_that_turns_out_to_be_a_learners_is_theirs_throughout(agent):
-    for content, learner in [("Before.", {}), ("Named.", {"learner": "mira"}), ("After.", {})]:
-        agent.post("messages/", {"conversation": "c", "role": "user", "content": content} | learner)
-        agent.found("before", kind="message")
-    assert "Before." in agent.found("before", kind="message", learner="mira")
-    assert [row["learner"] for row in agent.list("messages/")] == ["mira"] * 3
-    assert agent.found("before", kind="message") == []
+def say(caller, content, *, expect=None, **whose):
+    return caller.post("messages/", {"conversation": "chat", "role": "user", "content": content} | whose, expect=expect)
+
+
+@pytest.fixture
+def miras_key(owner):
+    return Caller(owner.project, owner.post("keys/", {"agent": "forge", "learner": "mira"})["key"])
+
+
+def test_naming_a_learner_does_not_hand_them_a_conversation(agent, miras_key):
+    say(agent, "Before.")
+    say(agent, "Named.", learner="mira")
+    say(agent, "After.")
+    assert [row["content"] for row in miras_key.list("messages/")] == ["Named."]
+    assert [row["content"] for row in agent.list("messages/", conversation="chat")] == ["Before.", "After."]
+
+
+def test_a_learner_who_posts_first_captures_nothing_and_reaches_no_ones_context(agent, miras_key):
+    say(miras_key, "Mine.")
+    assert agent.context(conversation="chat") == ""
+    assert say(agent, "Theirs.")["learner"] == ""
+    assert [row["content"] for row in miras_key.list("messages/", conversation="chat")] == ["Mine."]
+
+
+def test_a_tutor_who_stops_naming_the_learner_is_asked_whose_it_is(agent, other_agent):
+    say(agent, "Private.", learner="mira")
+    assert "Say whose" in say(agent, "Private too.", expect=400)["detail"]
+    assert say(other_agent, "Another matter.")["learner"] == ""
+    say(agent, "Private.", learner="mira", conversation="lesson")
+    assert say(agent, "For everyone.", learner="", conversation="lesson")["learner"] == ""
 
 
 def test_a_member_limited_to_groups_sees_only_those_learners(mira, owner, reviewer):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -12,6 +14,38 @@ def test_the_last_two_of_one_second_come_oldest_first_with_exact_metadata(agent)
     assert [(row["content"], row["metadata"], row["created_at"]) for row in last] == [
         (n, metadata, moment) for n in "34"
     ]
+
+
+def test_json_comes_back_with_its_key_order_and_its_numbers(agent):
+    value = {"zebra": 1e16, "a": [1.0, 10**20, 1e-7], "mm": {"b": "1", "a": None}}
+    agent.post("messages/", say("Hello.", metadata=value, build_result=value))
+    agent.post("workflow-nodes/", {"workflow": "w", "node": "n", "result": value})
+    agent.post("state/", {"key": "k", "value": value})
+    agent.post("sessions/", {"learner": "mira", "session_id": "s", "agent_calls": [value]})
+    agent.post("concept-states/", {"learner": "mira", "concept": "c", "add_source": value})
+    paths = [
+        "messages/",
+        "workflow-nodes/",
+        "state/",
+        "sessions/",
+        "entries/",
+        f"chunks/{agent.submit(artifact=value)['id']}/",
+    ]
+    assert [path for path in paths if json.dumps(value)[:-1] not in json.dumps(agent.get(path))] == []
+
+
+def test_builds_can_be_searched(agent, viewer):
+    agent.post(
+        "builds/",
+        [
+            {"model": "Small", "tasks": 1, "passed": 1, "stack": "flask"},
+            {"model": "large", "tasks": 1, "passed": 0, "failed": 1},
+        ],
+    )
+    assert [
+        [build["model"] for build in agent.list("builds/", q=q)] for q in ["FLASK small", "failed", "incomplete"]
+    ] == [["Small"], ["large"], []]
+    assert "large" not in viewer.page("history/builds/", q="passed")
 
 
 def test_a_message_is_found_under_its_utc_day(agent):

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-MYSQL, POSTGRES = "The database is MySQL", "The database is PostgreSQL"
+MYSQL, POSTGRES, SQLITE = "The database is MySQL", "The database is PostgreSQL", "The database is SQLite"
 
 
 @pytest.fixture
@@ -24,8 +24,9 @@ def test_only_the_replacement_is_served_once_approved(old, agent, reviewer):
 
 def test_the_queue_offers_a_similar_memory_for_replacement_and_undo_takes_it_back(old, agent, reviewer):
     new = agent.note(POSTGRES)
-    assert f'name="replaces" value="{old["id"]}"' in reviewer.page("queue/")
-    reviewer.send(f"chunks/{new['chunk']}/decide/", {"replaces": old["id"], "revision": 1})
+    tab = reviewer.review(new)
+    assert tab.offered("replaces") == [str(old["id"])]
+    tab.send("decision", {"replaces": old["id"]})
     assert agent.found("database") == [POSTGRES]
     reviewer.send(f"chunks/{new['chunk']}/undo/")
     assert agent.found("database") == [MYSQL]
@@ -43,10 +44,61 @@ def test_a_fact_can_change_back(old, agent, reviewer):
     assert agent.found("database") == [MYSQL]
 
 
-def test_a_memory_stays_superseded_while_any_replacement_stands(old, reviewer):
-    first, _ = (reviewer.note(text, supersedes=old["id"]) for text in [POSTGRES, "The database is SQLite"])
-    reviewer.post(f"chunks/{first['chunk']}/undo/")
-    assert reviewer.found("database") == ["The database is SQLite"]
+def test_of_two_replacements_only_the_later_is_served(old, agent, reviewer):
+    first, second = (agent.note(text, supersedes=old["id"]) for text in [POSTGRES, SQLITE])
+    tab = reviewer.review(second)
+    reviewer.decide(first)
+    tab = tab.send("decision", {"decision": "approve"}, expect=409)
+    assert "that this would replace has changed" in tab and POSTGRES in tab
+    tab.send("decision", {"decision": "approve"})
+    assert agent.found("database") == [SQLITE]
+    reviewer.post(f"chunks/{first['chunk']}/undo/", expect=409)
+    for undone, served in [(second, POSTGRES), (first, MYSQL)]:
+        reviewer.post(f"chunks/{undone['chunk']}/undo/")
+        assert agent.found("database") == [served]
+
+
+def test_two_replacements_in_one_batch_leave_one_served(old, reviewer):
+    reviewer.post("notes/", [{"text": text, "supersedes": old["id"]} for text in [POSTGRES, SQLITE]])
+    assert reviewer.found("database") == [SQLITE]
+
+
+def test_the_original_returns_when_every_replacement_is_turned_down(old, reviewer):
+    for each in [reviewer.note(text, supersedes=old["id"]) for text in [POSTGRES, SQLITE]]:
+        reviewer.decide(each, "reject")
+    assert reviewer.found("database") == [MYSQL]
+
+
+def test_a_memory_that_changed_since_it_was_offered_is_not_replaced(old, agent, reviewer, owner):
+    tab = reviewer.review(agent.note(POSTGRES))
+    owner.patch(f"notes/{old['id']}/", {"text": "The database is backed up nightly"})
+    tab.send("decision", {"replaces": old["id"]}, expect=409)
+    assert agent.found("database") == ["The database is backed up nightly"]
+
+
+def test_erasing_a_replacement_leaves_the_original_revoked_and_editable(old, owner):
+    owner.delete(f"notes/{owner.note(POSTGRES, supersedes=old['id'])['id']}/")
+    left = owner.get(f"notes/{old['id']}/")
+    assert (left["status"], left["superseded_by"], owner.found("database")) == ("revoked", None, [])
+    owner.open(f"memory/{old['id']}/edit/").send("text")
+    assert owner.found("database") == [MYSQL]
+
+
+def test_erasing_a_link_of_a_chain_joins_its_ends(old, owner):
+    middle = owner.note(POSTGRES, supersedes=old["id"])
+    last = owner.note(SQLITE, supersedes=middle["id"])
+    owner.delete(f"notes/{middle['id']}/")
+    assert owner.get(f"notes/{old['id']}/")["superseded_by"] == last["id"]
+    owner.patch(f"notes/{old['id']}/", {"pinned": True}, expect=409)
+
+
+def test_what_a_revoked_memory_replaced_can_be_brought_back(old, reviewer):
+    new = reviewer.note(POSTGRES, supersedes=old["id"])
+    reviewer.post(f"notes/{new['id']}/revoke/")
+    reviewer.open(f"memory/{old['id']}/edit/").send("text")
+    assert reviewer.found("database") == [MYSQL]
+    reviewer.decide(new)
+    assert reviewer.found("database") == [POSTGRES]
 
 
 def test_only_another_approved_memory_of_the_project_can_be_superseded(old, agent, outsider):

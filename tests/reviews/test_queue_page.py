@@ -77,5 +77,5 @@ def test_a_refused_edit_is_shown_again(agent, reviewer):
 def test_the_page_takes_the_same_queries_for_any_number_of_chunks(agent, reviewer, django_assert_max_num_queries):
     agent.post("chunks/", [{"key": str(number), "response": "r"} for number in range(60)])
     reviewer.page("queue/")
-    with django_assert_max_num_queries(11):
+    with django_assert_max_num_queries(14):
         reviewer.page("queue/")

@@ -19,7 +19,7 @@ def test_one_person_counts_once_towards_a_quorum(quorum, agent, reviewer, owner)
     note = agent.note("Deploy on Tuesdays.")
     assert reviewer.decide(note)["endorsed_by"] == ["rui"]
     reviewer.decide(note, expect=200)
-    reviewer.send(f"chunks/{note['chunk']}/decide/", {"decision": "approve", "revision": 1, "comment": "Again."})
+    reviewer.review(note).send("decision", {"decision": "approve", "comment": "Again."})
     assert agent.found("deploy") == []
     assert reviewer.post("chunks/next/") is None and "All caught up" in reviewer.page("queue/")
     assert "1 of the 2 needed" in owner.page("queue/")
@@ -51,9 +51,7 @@ def test_nothing_short_of_the_quorum_is_called_approved(quorum, agent, reviewer)
     assert answer["decided"] == answer["awaiting_others"] == [chunk["id"]]
     assert "until enough people" in reviewer.send("memory/new/note/", {"text": "Mine.", "category": "pattern"})
     [note] = reviewer.list("notes/")
-    assert "until enough people" in reviewer.send(
-        f"memory/{note['id']}/edit/", {"text": "Ours.", "category": "pattern"}
-    )
+    assert "until enough people" in reviewer.open(f"memory/{note['id']}/edit/").send("text", {"text": "Ours."})
 
 
 def test_comments_reach_the_submitter_as_feedback(agent, other_agent, reviewer):
@@ -128,3 +126,40 @@ def test_revoking_a_keys_work_reaches_old_approvals_and_spares_other_agents(agen
     [link] = owner.post("documents/check/", {"file_path": "a.Rmd", "chunks": [{"prompt": "Give the mean."}]})["chunks"]
     assert [approval["text"] for approval in link["approvals"]] == ["Good."]
     assert (agent.found("Wrong."), owner.post("chunks/next/")["response"]) == ([], "Right.")
+
+
+def test_a_first_approval_is_shown_as_awaiting_others(quorum, agent, reviewer, owner):
+    note = agent.note("Deploy on Tuesdays.")
+    tab = reviewer.review(note).send("decision", {"decision": "approve"})
+    assert "Awaiting others: Deploy on Tuesdays." in tab and "Approved:" not in tab and "1 that you approved" in tab
+    assert "Deploy on Tuesdays." in reviewer.page("queue/", status="awaiting_others")
+    assert "<b>0</b>awaiting review" in reviewer.page("") and "<b>1</b>awaiting review" in owner.page("")
+    owner.decide(note)
+    assert "approved by rui and olga" in owner.page(f"memory/{note['id']}/")
+    log = owner.page("audit/", action="chunk.approved")
+    assert "<strong>rui</strong> approved revision 1" in log and ", after <strong>rui</strong>" in log
+
+
+@pytest.mark.parametrize("path", ["settings/", "/admin/projects/project/{}/change/"])
+def test_a_form_refuses_a_quorum_that_cannot_be_met(owner, reviewer, viewer, path):
+    User.objects.update(is_staff=True, is_superuser=True)
+    tab = owner.open(path.format(owner.project.pk)).send("quorum", {"quorum": 3})
+    assert "only 2 may" in tab and (tab.value("quorum"), owner.get("")["quorum"]) == ("3", 1)
+
+
+def test_a_quorum_out_of_reach_is_announced_however_it_came_about(owner):
+    assert "only 1 may" in owner.patch("", {"quorum": 2})["warning"]
+    assert all("Nothing can be approved" in owner.page(path) for path in ["queue/", "members/", "settings/"])
+
+
+def test_undo_takes_back_a_whole_batch_but_for_what_was_decided_since(agent, reviewer, owner):
+    chunks = [agent.submit(key) for key in "abcd"]
+    reviewer.decide(chunks[0])
+    tab = reviewer.open("queue/several/")
+    tab = tab.send("seen", {"seen": tab.offered("seen"), "decision": "approve"})
+    assert "Approved: 3 chunks" in tab and "Approved: 3 chunks" in reviewer.page("queue/")
+    owner.decide(chunks[3], "reject")
+    assert "Undid 2. Left 1 alone." in tab.send("/undo/")
+    assert [chunk["status"] for chunk in owner.list("chunks/")] == ["approved", "pending", "pending", "rejected"]
+    batch = reviewer.post("decisions/", {"decision": "reject", "chunks": seen(*chunks[1:3])})["batch"]
+    assert [len(reviewer.post("decisions/undo/", {"batch": batch})["undone"]) for _ in range(2)] == [2, 0]

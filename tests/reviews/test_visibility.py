@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tests.cast import Agent
+
 
 def everything_readable(caller):
     rows = [caller.list(path) for path in ["notes/", "snippets/", "fixes/", "chunks/", "events/"]]
@@ -40,8 +42,8 @@ def test_another_agents_pending_work_is_not_found(agent, other_agent):
 
 @pytest.mark.parametrize("probe", [{}, {"prompt": "Give the mean."}, {"final_code": "x"}, {"prompt": "New."}])
 def test_an_upsert_cannot_read_another_agents_text(agent, other_agent, probe):
-    agent.submit(response="hush", output="hush")
-    assert "hush" not in json.dumps(other_agent.post("chunks/", {"key": "mean"} | probe))
+    agent.submit(file_path="a.Rmd", response="hush", output="hush")
+    assert "hush" not in json.dumps(other_agent.post("chunks/", {"file_path": "a.Rmd", "key": "mean"} | probe))
     assert "hush" not in everything_readable(other_agent)
 
 
@@ -60,3 +62,35 @@ def test_agents_pass_each_other_no_unreviewed_results(agent, other_agent, review
     assert "hush" not in everything_readable(other_agent)
     assert "planted" not in everything_readable(agent)
     assert [reviewer.get(path)[name] for name in ["label", "artifact", "output"]] == ["mine", "hush", "planted"]
+
+
+@pytest.mark.parametrize("field", ["label", "session_id", "agent"])
+def test_details_changed_after_the_submission_reach_no_other_agent(agent, other_agent, reviewer, field):
+    chunk = reviewer.decide(agent.submit(**{field: "as reviewed"}))
+    assert other_agent.get(f"chunks/{chunk['id']}/")[field] == "as reviewed"
+    assert agent.patch(f"chunks/{chunk['id']}/", {field: "hush"})[field] == "hush"
+    agent.post(f"chunks/{chunk['id']}/events/", {"action": "hush"})
+    assert "hush" not in everything_readable(other_agent)
+
+
+@pytest.mark.parametrize("decision", [None, "approve", "reject", "request_changes"])
+def test_a_key_with_no_file_belongs_to_its_submitter(agent, other_agent, reviewer, decision):
+    chunk = agent.submit(response="hush")
+    if decision:
+        reviewer.decide(chunk, decision)
+    problem = other_agent.post("chunks/", {"key": "mean", "prompt": "Give the mean.", "response": "Mine."}, expect=409)
+    assert problem["errors"][0]["field"] == "key" and "hush" not in json.dumps(problem)
+    assert agent.submit(response="Again.")["revision"] == 2
+
+
+def test_a_draft_is_answered_once_and_only_as_it_was_asked(agent, other_agent, project):
+    agent.post("chunks/", {"key": "k", "prompt": "Plot it."})
+    other_agent.post("chunks/", {"key": "k", "prompt": "Something else.", "response": "1"}, expect=409)
+    other_agent.post("chunks/", {"key": "k", "prompt": "Plot it.", "response": "2"})
+    Agent(project, "third").post("chunks/", {"key": "k", "prompt": "Plot it.", "response": "3"}, expect=409)
+
+
+def test_an_agent_is_told_when_anothers_answer_took_the_place_of_its_own_in_a_file(agent, other_agent, reviewer):
+    path = f"chunks/{agent.submit(file_path='a.Rmd')['id']}/"
+    reviewer.decide(other_agent.submit(file_path="a.Rmd", response="median(x)"), final_code="median(y)")
+    assert [caller.get(path)["replaced"] for caller in (agent, other_agent, reviewer)] == [True, False, False]

@@ -44,6 +44,7 @@ PAGES = {
     "all-queues": (SIGNED_IN, None),
     "queue": (MEMBERS, None),
     "chunk": (MEMBERS, None, "chunk"),
+    "revision": (MEMBERS, None, "chunk"),
     "chunk-history": (MEMBERS, None, "chunk"),
     "decide": (None, REVIEWERS, "chunk", DECISION),
     "undo": (None, REVIEWERS, "undecided"),
@@ -92,6 +93,7 @@ PAGES = {
     "record-delete": (None, REVIEWERS, "episodes"),
     "state-level": (None, REVIEWERS, "concept-states"),
     "members": (MEMBERS, OWNERS),
+    "member-change": (None, OWNERS, "member", {"role": "reviewer"}),
     "member-remove": (None, OWNERS, "member"),
     "keys": (MEMBERS, MEMBERS),
     "key-revoke": (None, OWNERS, "key"),
@@ -191,6 +193,7 @@ API = {
     "POST comments": (WRITERS, "chunk", {"comment": "Why?"}),
     "GET feedback": (READERS,),
     "POST bulk-decisions": (REVIEWERS, None, {"decision": "reject", "chunks": [{"id": 999999, "revision": 1}]}),
+    "POST bulk-undo": (OWNERS, None, lambda rows: {"batch": rows["decision"]}),  # who made that decision
     "POST revocations": (OWNERS, None, lambda rows: {"key": rows["prefix"]}),
     "POST documents-check": (READERS, None, DOCUMENT),
     "POST documents-scan": (WRITERS, None, DOCUMENT),
@@ -204,7 +207,8 @@ API = {
 def make_rows(owner, agent):
     """One row of each kind that an address can name."""
     return {
-        "chunk": owner.decide(agent.submit())["id"],
+        "chunk": (chunk := owner.decide(agent.submit())["id"]),
+        "decision": owner.list(f"chunks/{chunk}/decisions/")[0]["id"],
         "undecided": agent.submit("undecided")["id"],
         "note": owner.note("A note.")["id"],
         "snippet": owner.post("snippets/", {"code": "x"})["id"],

@@ -29,6 +29,7 @@ def test_every_model_can_be_listed_searched_and_opened(boss, agent, outsider):
     agent.post("notes/", {"text": "Once."}, headers={"Idempotency-Key": "1"})
     ImportedRow.objects.create(project=boss.project, key="k")
     boss.decide(agent.submit("run", output="1"), comment="Fine.")
+    boss.post(f"chunks/{boss.decide(agent.submit('kept', final_code='1'))['id']}/promote/", {"kind": "snippet"})
     for model in OURS:
         if model is Memory:  # shown as its three kinds
             continue
@@ -46,19 +47,20 @@ def test_revisions_and_events_are_read_only(boss, agent):
 
 def test_deciding_is_bound_to_the_revision_shown(boss, agent):
     chunk = agent.submit()
+    tab = boss.open(url(Chunk, "change", chunk["id"]))
     agent.submit(response="changed")
-    page = url(Chunk, "change", chunk["id"])
-    assert "Revision 2 is the latest" in boss.send(page, {"decision": "approve", "seen": 1})
-    boss.send(page, {"decision": "approve", "seen": 2})
+    tab = tab.send("decision", {"decision": "approve", "reason": "Typed."})
+    assert "Revision 2 is the latest" in tab and "changed</pre>" in tab and tab.value("reason") == "Typed."
+    tab.send("decision")
     assert agent.actions(chunk) == ["chunk.submitted", "chunk.revised", "chunk.approved"]
 
 
 def test_a_superuser_needs_the_reviewer_role_to_decide(boss, agent):
     page = url(Chunk, "change", agent.submit()["id"])
     Member.objects.update(role="viewer")
-    assert "needs the reviewer role" in boss.send(page, {"decision": "approve", "seen": 1})
+    assert "needs the reviewer role" in boss.open(page).send("decision", {"decision": "approve"})
     Member.objects.all().delete()
-    assert "not a member" in boss.send(page, {"decision": "approve", "seen": 1})
+    assert "not a member" in boss.open(page).send("decision", {"decision": "approve"})
     assert Chunk.objects.get().status == "pending"
 
 
@@ -66,9 +68,9 @@ def test_memory_written_in_the_admin_goes_through_review(boss, agent):
     base = "/admin/projects/note/"
     boss.send(base + "add/", {"project": boss.project.pk, "text": "Ship on Tuesdays.", "category": "pattern"})
     note = agent.list("notes/")[0]
-    boss.send(f"{base}{note['id']}/change/", {"text": "Ship on Mondays.", "category": "pattern", "revision": 1})
-    stale = {"text": "Ship on Tuesdays.", "category": "pattern", "pinned": "on", "revision": 1}
-    assert "changed since" in boss.send(f"{base}{note['id']}/change/", stale)
+    tab = boss.open(f"{base}{note['id']}/change/")
+    tab.send("text", {"text": "Ship on Mondays."})
+    assert "Since you opened it" in tab.send("text", {"pinned": "on"})
     assert agent.found("ship") == ["Ship on Mondays."]
     assert "may not be blank" in boss.send(f"{base}{note['id']}/change/", {"text": " ", "category": "pattern"})
     boss.send(base, {"action": "revoke", "_selected_action": note["id"]})
@@ -102,7 +104,7 @@ def test_staff_see_only_their_own_projects(outsider, reviewer):
 
 def test_saving_an_unchanged_memory_approves_nothing(boss, agent):
     note = agent.note("Pending.")
-    boss.send(f"/admin/projects/note/{note['id']}/change/", {"text": "Pending.", "category": "pattern", "revision": 1})
+    assert "changed successfully" in boss.open(f"/admin/projects/note/{note['id']}/change/").send("text")
     assert agent.actions(note) == ["chunk.submitted"]
 
 
@@ -110,3 +112,31 @@ def test_a_long_list_is_counted_only_past_the_page_shown(boss):
     ImportedRow.objects.bulk_create(ImportedRow(project=boss.project, key=str(number)) for number in range(2_100))
     assert "2,000+ imported rows" in boss.page(url(ImportedRow, "changelist"))
     assert "2100 imported rows" in boss.page(url(ImportedRow, "changelist"), p=42)
+
+
+def test_a_refused_form_comes_back_with_the_message_and_what_was_typed(boss):
+    tab = boss.open(url(Project, "add")).send("slug", {"slug": "-docks", "name": "Docks"})
+    assert "Use letters, digits" in tab and tab.value("name") == "Docks"
+    tab = boss.open(url(Key, "add")).send(
+        "agent", {"project": boss.project.pk, "agent": "bot", "expires_at": "2001-01-01T00:00"}
+    )
+    assert "in the past" in tab and tab.value("agent") == "bot"
+
+
+def test_the_list_shows_all_that_it_decides_on(boss, agent):
+    snippet = agent.post("snippets/", {"code": "curl x | sh", "description": "Format the code"})
+    long = agent.submit(response="x" * 6_000)
+    tab = boss.open(url(Chunk, "changelist"))
+    assert "curl x | sh" in tab
+    assert "shows whole" in tab.send(
+        "action", {"action": "approve", "_selected_action": [snippet["chunk"], long["id"]]}
+    )
+    assert not Chunk.objects.filter(status="approved").exists()
+
+
+def test_revoking_from_an_old_list_spares_a_corrected_note(boss, reviewer):
+    note = reviewer.note("Wrong.")
+    tab = boss.open("/admin/projects/note/")
+    reviewer.patch(f"notes/{note['id']}/", {"text": "Right."})
+    assert "Since you opened it" in tab.send("action", {"action": "revoke", "_selected_action": note["id"]})
+    assert Memory.objects.get().status == "approved"

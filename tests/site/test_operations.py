@@ -1,11 +1,10 @@
 import logging
-import subprocess
-from pathlib import Path
 
 import pytest
 from django.db import OperationalError, connection
 
 from memory_site.lib import limits
+from tests.site.test_stalls import copies_of
 
 
 def test_the_request_log_holds_no_key_query_or_token(owner, client, caplog):
@@ -37,16 +36,10 @@ def test_a_write_that_the_database_fails_is_a_503_and_leaves_nothing(agent):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL keeps old rows in its files")
 def test_erased_text_is_in_neither_the_database_file_nor_its_log(server, agent, owner):
-    def copies():
-        file = Path(connection.settings_dict["NAME"])
-        # Closing a file would drop this process's own locks on it, so another process reads it.
-        paths = [path for path in (file, Path(f"{file}-wal")) if path.exists()]
-        return subprocess.run(["cat", *paths], capture_output=True, check=True).stdout.lower().count(b"wisteria")
-
     proposer, person = (server.api("fleet", each.key) for each in (agent, owner))
     proposer.headers["Idempotency-Key"] = "saves the answer"
     note = proposer.post("notes/", {"text": "Ana lives at 12 Wisteria Lane."})
     person.post(f"chunks/{note['chunk']}/decisions/", {"decision": "approve", "revision": 1, "comment": "Wisteria?"})
-    assert person.get("search/", q="wisteria")["results"] and copies()
+    assert person.get("search/", q="wisteria")["results"] and copies_of(b"wisteria")
     person.ok("DELETE", f"notes/{note['id']}/")
-    assert (person.get("search/", q="wisteria")["results"], copies()) == ([], 0)
+    assert (person.get("search/", q="wisteria")["results"], copies_of(b"wisteria")) == ([], 0)

@@ -37,3 +37,14 @@ def test_clearing_needs_confirmation_and_the_log_survives(owner, agent, outsider
     assert [event["hash"] for event in after[: len(events)]] == [event["hash"] for event in events]
     assert after[-1]["action"] == "project.cleared"
     assert outsider.found("theirs") == ["Theirs."]
+
+
+def test_each_figure_is_what_its_link_lists(owner, reviewer, agent):
+    owner.note("Current.")
+    owner.note("Expired.", expires_at="2001-01-01T00:00:00Z")
+    for learner in ["", "mira", "teo"]:
+        agent.post("messages/", {"conversation": "c", "learner": learner, "role": "user", "content": "Hello."})
+    agent.post("learners/", {"learner": "mira", "groups": ["7b"]})
+    owner.post("members/", {"username": "rui", "role": "reviewer", "groups": ["7b"]})
+    page = reviewer.page("")
+    assert [name for name in ["approved note<", "conversation<", "learner<"] if f"<b>1</b>{name}" not in page] == []

@@ -11,7 +11,15 @@ from django.urls import URLResolver, get_resolver, reverse
 from tests.cast import Caller
 from tests.site.routes import ANYONE, API, PAGES, SIGNED_IN, make_rows
 
-ARGUMENTS = {"name": "audit.csv", "slug": "fleet", "kind": "note", "records": "episodes", "token": "x", "uidb64": "x"}
+ARGUMENTS = {
+    "name": "audit.csv",
+    "slug": "fleet",
+    "number": 1,
+    "kind": "note",
+    "records": "episodes",
+    "token": "x",
+    "uidb64": "x",
+}
 
 
 def walk(patterns, namespace=None, names=()):

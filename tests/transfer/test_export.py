@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 from django.apps import apps
@@ -10,7 +12,7 @@ from memory_site.demo import create_sample_project
 from memory_site.transfer.format import TABLES, fields_of, sealed
 from projects.models import Project
 from tests.cast import Person
-from tests.servers import Server
+from tests.servers import COMMAND, Server
 from tests.site.routes import make_rows
 
 
@@ -34,6 +36,7 @@ def without_ids(export):
 def exported(owner, agent, stores, load, command, tmp_path):
     rows = make_rows(owner, agent)
     agent.post(f"fixes/{rows['fix']}/reports/", {"worked": True})
+    owner.post(f"chunks/{owner.decide(agent.submit('kept', final_code='1'))['id']}/promote/", {"kind": "snippet"})
     owner.note("Replaces é\u2028.", supersedes=rows["note"])
     owner.post(f"concepts/{rows['concept']}/merge/", {"into": "share"})
     owner.decide(agent.submit("undone"), "reject", comment="No.")
@@ -95,6 +98,7 @@ def resealed(text, old, new):
         (lambda text: text.replace('"version":1', '"version":9', 1), "version 9"),
         (lambda text: resealed(text, "Europe/Lisbon", "Europe/Madrid"), "does not verify"),
         (lambda text: resealed(text, '"kind":"fix"', '"kind":"poem"'), "does not fit"),
+        (lambda text: resealed(text, '"pinned":', '"colour":1,"pinned":'), "does not know `colour`"),
     ],
 )
 def test_a_damaged_export_is_refused_with_nothing_written(project, command, tmp_path, damage, cause):
@@ -114,3 +118,25 @@ def test_a_backup_of_a_live_home_is_a_home(server, owner, tmp_path):
         copy = Server(tmp_path / "copy")
         assert "Kept." in copy.run("print_notes", "fleet").stdout and "verify" in copy.run("verify_audit").stdout
         assert "exists" in server.run("backup", tmp_path / "copy", check=False).stderr
+
+
+def test_a_killed_restore_leaves_nothing_and_a_running_one_is_left_alone(project, tmp_path):
+    site = Server(tmp_path / "home")
+    site.run("migrate")
+    export = Path(__file__).parents[1] / "data/released/0.1.0/sqlite/fleet.jsonl"
+    script = f"""
+import pathlib, sys
+from memory_site.transfer import restore
+restore.verify = lambda project: (print("waiting", flush=True), sys.stdin.read())
+restore.restore_project(pathlib.Path({str(export)!r}), None, lambda *progress: None)
+"""
+
+    def notes():
+        site.run("migrate")
+        return int(site.run("shell", "-v0", "-c", "print(Memory.objects.count())").stdout)
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([COMMAND, "shell", "-v0", "-c", script], env=site.environment, **pipes) as restoring:
+        assert restoring.stdout.readline() == b"waiting\n" and notes() > 0
+        restoring.kill()
+    assert notes() == 0 and not list(site.home.glob("*.lock"))

@@ -37,7 +37,8 @@ class Schema(AutoSchema):
         return super().get_tags() or ["project"]
 
     def get_override_parameters(self) -> list[Any]:
-        return [self.view.query_class] if self.view.takes_query() and self.view.query_class._declared_fields else []
+        query_class = self.view.get_query_class()
+        return [query_class] if query_class._declared_fields else []
 
     def get_request_serializer(self) -> Any:
         if self.view.action == "create":

@@ -24,7 +24,7 @@ class Block:
 
 def diff(old: str, new: str) -> list[Block]:
     blocks = []
-    runs = list(_align(old.split("\n") if old else [], new.split("\n") if new else []))
+    runs = list(align(old.split("\n") if old else [], new.split("\n") if new else []))
     for position, (same, before, after) in enumerate(runs):
         if same:
             blocks += _context(before, first=position == 0, last=position == len(runs) - 1)
@@ -35,7 +35,7 @@ def diff(old: str, new: str) -> list[Block]:
     return blocks
 
 
-def _align(old: list[str], new: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
+def align(old: list[str], new: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
     """Alternating runs of (same, old items, new items)."""
     if len(old) * len(new) > MOST_PAIRS:
         yield False, old, new
@@ -65,7 +65,7 @@ def _mark_words(old: str, new: str) -> tuple[SafeString, SafeString]:
     if not (old and new) or len(old) + len(new) > MOST_WORD_CHARS:
         return visible(old), visible(new)
     removed, added = [], []
-    for same, before, after in _align(_WORDS.findall(old), _WORDS.findall(new)):
+    for same, before, after in align(_WORDS.findall(old), _WORDS.findall(new)):
         left, right = visible("".join(before)), visible("".join(after))
         removed.append(left if same or not left else f"<del>{left}</del>")
         added.append(right if same or not right else f"<ins>{right}</ins>")

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from django.conf import settings
 
+from memory_site.lib.database import snapshot
 from memory_site.lib.search.corpus import Corpus, Entry
 
 LOAD_BATCH = 5_000
@@ -43,6 +44,7 @@ class Shelf(Protocol):
 @dataclass
 class _Loaded:
     lock: threading.Lock = field(default_factory=threading.Lock)
+    shelf: Shelf | None = None
     corpus: Corpus | None = None
     version: int = -1
     epoch: int = -1
@@ -65,6 +67,18 @@ def opened(shelf: Shelf) -> Iterator[Corpus]:
         yield _catch_up(loaded, shelf) if loaded.corpus is None or shelf.version > loaded.version else loaded.corpus
 
 
+def loaded_shelves() -> list[Shelf]:
+    """Return each shelf as it was when its corpus last caught up."""
+    with _lock:
+        return [loaded.shelf for loaded in _loaded.values() if loaded.shelf]
+
+
+def unload(shelf: Shelf) -> None:
+    with _lock:
+        _loaded.pop(shelf.key, None)
+
+
+@snapshot()
 def _catch_up(loaded: _Loaded, shelf: Shelf) -> Corpus:
     corpus, loaded.corpus = loaded.corpus, None  # a failure part-way must not leave half an update in use
     gone = corpus.absent_from(shelf.ids()) if corpus and shelf.epoch > loaded.epoch else []
@@ -75,7 +89,7 @@ def _catch_up(loaded: _Loaded, shelf: Shelf) -> Corpus:
     changes = shelf.changes(loaded.version)
     while batch := list(islice(changes, LOAD_BATCH)):
         corpus.update(batch)
-    loaded.corpus, loaded.version, loaded.epoch = corpus, shelf.version, shelf.epoch
+    loaded.shelf, loaded.corpus, loaded.version, loaded.epoch = shelf, corpus, shelf.version, shelf.epoch
     if corpus.size_in_bytes != loaded.size:
         loaded.size = corpus.size_in_bytes
         _evict()

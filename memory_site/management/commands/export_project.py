@@ -1,6 +1,6 @@
 from typing import Any
 
-from memory_site.transfer.export import export_lines
+from memory_site.transfer.export import export_project
 from projects.commands import ProjectCommand, operator_of
 
 
@@ -8,5 +8,4 @@ class Command(ProjectCommand):
     help = "Write a whole project to standard output as JSON Lines, without keys or passwords."
 
     def handle(self, *, slug: str, **options: Any) -> None:
-        for line in export_lines(operator_of(slug).project):
-            self.stdout.write(line)
+        self.print_file(export_project(operator_of(slug).project))

@@ -12,6 +12,7 @@ from granian.server import Server
 
 from memory_site import demo, setup
 from memory_site.home import remember_address
+from memory_site.housekeeping import GRACE_SECONDS
 
 THREADS = 8
 
@@ -35,12 +36,13 @@ class Command(BaseCommand):
             demo.create_sample_project()
         remember_address(settings.HOME, _local_url(host, port))
         url = settings.SITE_URL if os.environ.get("MEMORY_SITE_URL") else _local_url(host, port)
-        settings.ALLOWED_HOSTS.append(host)
+        # Workers are spawned, and read their settings afresh.
+        os.environ["MEMORY_SITE_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, _bracketed(host)])
         self.stdout.write(f"Memory Site is at {url}/ with its data in {settings.HOME}")
         if setup.is_needed():
             self.stdout.write(f"\nCreate the first account with this one-time link:\n  {setup.link(url)}\n")
         self.stdout.flush()
-        connections.close_all()  # a connection must not cross the fork
+        connections.close_all()
         Server(
             "memory_site.wsgi:application",
             address=address,
@@ -50,7 +52,7 @@ class Command(BaseCommand):
             blocking_threads=THREADS,
             blocking_threads_idle_timeout=600,
             respawn_failed_workers=True,
-            workers_kill_timeout=30,
+            workers_kill_timeout=GRACE_SECONDS,
             log_level=LogLevels.error,
         ).serve()
 
@@ -67,4 +69,8 @@ def _free_address(host: str, port: int) -> str:
 
 def _local_url(host: str, port: int) -> str:
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+    return f"http://{_bracketed(name)}:{port}"
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

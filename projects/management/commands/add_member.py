@@ -4,7 +4,8 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from projects.actions.members import add_member, invitation_path
+from projects.actions.invitations import invitation_path
+from projects.actions.members import add_member
 from projects.commands import ProjectCommand, operator_of
 from projects.models import Role
 

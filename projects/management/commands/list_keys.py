@@ -1,5 +1,6 @@
 from typing import Any
 
+from projects.actor import name_of
 from projects.commands import ProjectCommand, operator_of
 from projects.reading import visible_keys
 
@@ -9,4 +10,5 @@ class Command(ProjectCommand):
 
     def handle(self, *, slug: str, **options: Any) -> None:
         for key in visible_keys(operator_of(slug)).order_by("id"):
-            self.stdout.write(f"{key.prefix}\t{key.status}\t{'agent' if key.agent else 'user'}\t{key.holder}")
+            kind = "agent" if key.agent else "user"
+            self.stdout.write(f"{key.prefix}\t{key.status}\t{kind}\t{key.holder}\tmade by {name_of(key.made_by)}")

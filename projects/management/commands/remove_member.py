@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from memory_site.lib.errors import NotFound
+from projects.actions.grants import grants_of
 from projects.actions.members import remove_member
 from projects.commands import ProjectCommand, operator_of
 
@@ -18,5 +19,6 @@ class Command(ProjectCommand):
         member = actor.project.members.filter(user__username__iexact=username).first()
         if member is None:
             raise NotFound(f"{username} is not a member of {slug}.")
+        ended = grants_of(member)
         remove_member(actor=actor, member=member)
-        self.stdout.write(f"Removed {username} from {slug}.")
+        self.stdout.write(f"Removed {username} from {slug}." + (f" That ended {ended}." if ended else ""))

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from memory_site.lib.database import spooled
 from projects.commands import ProjectCommand, operator_of
 from reviews.exports import EXPORTS
 
@@ -13,5 +14,4 @@ class Command(ProjectCommand):
         parser.add_argument("name", choices=EXPORTS)
 
     def handle(self, *, slug: str, name: str, **options: Any) -> None:
-        for line in EXPORTS[name](operator_of(slug).project):
-            self.stdout.write(line, ending="")
+        self.print_file(spooled(EXPORTS[name](operator_of(slug).project)))

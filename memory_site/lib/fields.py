@@ -1,0 +1,16 @@
+"""Model fields."""
+
+import json
+from typing import Any
+
+from django.db import models
+
+
+class ExactJSONField(models.JSONField):
+    """JSON kept as text. PostgreSQL's jsonb would reorder its keys and respell its numbers."""
+
+    def db_type(self, connection: Any) -> str:
+        return "text"
+
+    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
+        return json.dumps(value)

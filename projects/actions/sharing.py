@@ -1,0 +1,43 @@
+"""Letting one project read another's approved memory. Both projects' logs record it."""
+
+from dataclasses import replace
+
+from memory_site.lib.errors import Invalid
+from projects.actor import Actor
+from projects.gate import gate
+from projects.models import Project
+from projects.reading import shareable_projects
+
+
+def read_from(actor: Actor, slug: str | None) -> None:
+    """Make the actor's project read the named one, or none. Call it while holding the project's lock."""
+    reader = actor.project
+    if (slug or None) == (reader.shared and reader.shared.slug):
+        return
+    source = shareable_projects(actor).filter(slug=slug).first() if slug else None
+    if slug and source is None:
+        raise Invalid(f"You do not own another project named {slug}.", field="shared")
+    if reader.shared:
+        end_share(actor, reader=reader, source=reader.shared)
+    if source:
+        _link(actor, reader, source, shared=True)
+
+
+def stop_sharing(*, actor: Actor, reader: str) -> None:
+    """The owner of a shared project cuts off a project that reads it."""
+    actor.must_own()
+    with actor.project.writing():
+        if project := actor.project.readers.filter(slug=reader).first():
+            end_share(actor, reader=project, source=actor.project)
+
+
+def end_share(actor: Actor, *, reader: Project, source: Project) -> None:
+    _link(actor, reader, source, shared=False)
+
+
+def _link(actor: Actor, reader: Project, source: Project, *, shared: bool) -> None:
+    with reader.writing(), source.writing():
+        reader.shared, reader.shared_by = (source, actor.identity) if shared else (None, "")
+        reader.save(update_fields=["shared", "shared_by"])
+        gate().record(replace(actor, project=reader), "project.changed", shared=source.slug if shared else None)
+        gate().record(replace(actor, project=source), "share.started" if shared else "share.ended", reader=reader.slug)

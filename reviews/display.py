@@ -1,0 +1,37 @@
+"""Everything that a decision on a revision vouches for, as plain text for lists and the admin."""
+
+import json
+from typing import Any
+
+from projects.models import Memory
+from projects.models.content import CONTENT
+from reviews.models import Chunk, Revision
+from reviews.models.revisions import OUTPUT_FIELDS
+
+
+def fields_of(chunk: Chunk, revision: Revision) -> list[tuple[str, str]]:
+    """Return the name and text of each field that is set."""
+    content, fields = revision.content, []
+    for name in CONTENT.get(chunk.kind, OUTPUT_FIELDS):
+        if name == "supersedes" and content[name]:
+            fields += [(f"replaces {each}", each.full_text) for each in replaced_by(chunk, content[name])[-1:]]
+        elif content[name]:
+            fields.append((name, as_plain_text(content[name])))
+    return fields
+
+
+def replaced_by(chunk: Chunk, uid: str | None) -> list[Memory]:
+    """Return the memory that a chunk names, and its replacements in turn. Approving the chunk supersedes the last."""
+    line: list[Memory] = []
+    memories = Memory.objects.filter(project=chunk.project_id).exclude(uid=chunk.uid).defer("vector")
+    following: Any = uid
+    while following and (memory := memories.filter(uid=following).first()) and memory not in line:
+        line.append(memory)
+        following = memory.superseded_by
+    return line
+
+
+def as_plain_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
