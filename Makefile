@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench trial
 
 run: .venv/installed
 	$(BIN)/memory-site serve --demo $(ARGS)
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+trial: .venv/installed-dev
+	$(BIN)/python -m tests.trials $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

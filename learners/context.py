@@ -18,8 +18,8 @@ from projects.context import DEFAULT_TOKENS
 from projects.search.query import Question
 
 LONGEST = 700  # characters of any one record
-MOST_EPISODES = 10
-MOST_CONSIDERED = 100  # concepts and definitions, of which the query picks a few
+MAX_EPISODES = 10
+MAX_CONSIDERED = 100  # concepts and definitions, of which the query picks a few
 
 # Each part of the answer, and its heading in the text.
 SECTIONS = {
@@ -78,8 +78,8 @@ def count_retrievals(actor: Actor, context: LearnerContext) -> None:
 def _gather(actor: Actor, learner: Learner, question: Question | None) -> dict[str, list[tuple[Any, dict[str, float]]]]:
     states = ConceptState.objects.filter(learner=learner).select_related("concept").defer("concept__ease")
     due = list(states.filter(due_at__lte=timezone.now()).order_by("due_at")[:5])
-    recent = states.exclude(pk__in=[state.pk for state in due]).order_by("-updated_at")[:MOST_CONSIDERED]
-    definitions = Definition.objects.filter(learner=learner).order_by("-updated_at")[:MOST_CONSIDERED]
+    recent = states.exclude(pk__in=[state.pk for state in due]).order_by("-updated_at")[:MAX_CONSIDERED]
+    definitions = Definition.objects.filter(learner=learner).order_by("-updated_at")[:MAX_CONSIDERED]
     rows = {
         "sessions": Session.objects.filter(learner=learner).order_by("-timestamp", "-id")[:3],
         "preferences": [each for each in Preferences.objects.filter(learner=learner) if each.statements],
@@ -89,7 +89,7 @@ def _gather(actor: Actor, learner: Learner, question: Question | None) -> dict[s
         "definitions": _asked_about_first(definitions, "term", question)[:3],
         "milestones": Milestone.objects.filter(learner=learner, acknowledged=False).order_by("-id")[:2],
     }
-    episodes = [(hit.row, hit.why) for hit in worth_recalling(actor.project, learner, question, MOST_EPISODES)]
+    episodes = [(hit.row, hit.why) for hit in worth_recalling(actor.project, learner, question, MAX_EPISODES)]
     return {"episodes": episodes} | {part: [(row, {}) for row in found] for part, found in rows.items()}
 
 

@@ -5,15 +5,15 @@ from django.db import models
 
 from learners.kinds import RecordKind
 from learners.models import Attempt, ConceptState, Level
-from memory_site.lib.api.serializers import shared, validated
+from memory_site.lib.api.serializers import cached_serializer, validated
 from memory_site.lib.editing import EditForm
-from memory_site.lib.forms import Lines, Moment, Words, changed_values
+from memory_site.lib.forms import CommaSeparatedField, DateTimeLocalField, TextAreaField, changed_values
 from projects.models.content import as_content
 
 _KEPT_BY_THE_SITE = {"project", "learner", "created_at", "updated_at", "key"}
 
 
-class TextLines(Lines):
+class LineListField(TextAreaField):
     """A list, with one item on each line."""
 
     def prepare_value(self, value: Any) -> Any:
@@ -29,17 +29,17 @@ class TextLines(Lines):
 def form_field(field: Any, **options: Any) -> Any:
     label = field.verbose_name.capitalize()
     if isinstance(field, models.TextField):
-        return Lines(required=not field.blank, label=label)
+        return TextAreaField(required=not field.blank, label=label)
     if isinstance(field, models.DateTimeField):
-        return Moment(label=f"{label} (UTC)")
+        return DateTimeLocalField(label=f"{label} (UTC)")
     if field.default is list and field.name != "agent_calls":
-        return TextLines(rows=2, label=label, help_text="One on each line.")
+        return LineListField(rows=2, label=label, help_text="One on each line.")
     return field.formfield(**options, show_hidden_initial=False)
 
 
 def correctable_fields(kind: RecordKind) -> list[str]:
     fixed = _KEPT_BY_THE_SITE | ({"concept"} if kind.model in (ConceptState, Attempt) else set())
-    accepted = shared(kind.input_class).fields
+    accepted = cached_serializer(kind.input_class).fields
     return [field.name for field in kind.model._meta.fields if field.name in accepted and field.name not in fixed]
 
 
@@ -60,7 +60,7 @@ def corrections(kind: RecordKind, form: Any) -> dict[str, Any]:
 
 class LearnerForm(forms.Form):
     name = forms.CharField(required=False, label="Display name")
-    groups = Words(required=False, help_text="With commas between.")
+    groups = CommaSeparatedField(required=False, help_text="With commas between.")
 
 
 class ChangeLearnerForm(EditForm, LearnerForm):

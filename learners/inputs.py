@@ -7,7 +7,15 @@ from rest_framework import serializers
 
 from learners import models
 from memory_site.lib import limits
-from memory_site.lib.api.serializers import Choice, Count, Input, ModelInput, Number, Text, Time
+from memory_site.lib.api.serializers import (
+    AnyCaseChoiceField,
+    CountField,
+    InputSerializer,
+    ModelInputSerializer,
+    NumberField,
+    TextField,
+    UTCDateTimeField,
+)
 from projects.inputs import BudgetInput
 
 LEARNER = "Your own id for the person. They are created on first use."
@@ -24,15 +32,15 @@ def _appended(what: str) -> serializers.JSONField:
     return serializers.JSONField(required=False, help_text=f"Appends {what}: a string, or any JSON.")
 
 
-class LearnerInputSerializer(Input):
-    learner = Text(required=True, help_text=LEARNER)
-    name = Text()
-    groups = serializers.ListField(child=Text(required=True), max_length=limits.TAGS, required=False)
-    last_session = Text()
+class LearnerInputSerializer(InputSerializer):
+    learner = TextField(required=True, help_text=LEARNER)
+    name = TextField()
+    groups = serializers.ListField(child=TextField(required=True), max_length=limits.MAX_TAGS, required=False)
+    last_session = TextField()
 
 
-class RecordInput(ModelInput):
-    learner = Text(required=True, help_text=LEARNER)
+class RecordInput(ModelInputSerializer):
+    learner = TextField(required=True, help_text=LEARNER)
 
 
 def _meta(table: Any) -> Any:
@@ -42,9 +50,13 @@ def _meta(table: Any) -> Any:
 
 class ConceptStateInputSerializer(RecordInput):
     Meta = _meta(models.ConceptState)
-    concept = Text(required=True)
-    level = Choice(models.Level.values, allow_null=True, help_text="From a member it stands until one sends null.")
-    last_engaged = Time(validators=[_in_living_memory], help_text="Now, by default, for anything that counts as study.")
+    concept = TextField(required=True)
+    level = AnyCaseChoiceField(
+        models.Level.values, allow_null=True, help_text="From a member it stands until one sends null."
+    )
+    last_engaged = UTCDateTimeField(
+        validators=[_in_living_memory], help_text="Now, by default, for anything that counts as study."
+    )
     add_source = _appended("a source, unless it is there")
     add_struggle = _appended("a struggle")
     add_breakthrough = _appended("a breakthrough")
@@ -53,13 +65,13 @@ class ConceptStateInputSerializer(RecordInput):
 class EpisodeInputSerializer(RecordInput):
     Meta = _meta(models.Episode)
     agent_notes = serializers.ListField(
-        child=serializers.JSONField(), max_length=limits.BATCH, required=False, help_text="Appended."
+        child=serializers.JSONField(), max_length=limits.MAX_BATCH_SIZE, required=False, help_text="Appended."
     )
 
 
 class SessionInputSerializer(RecordInput):
     Meta = _meta(models.Session)
-    agent_calls = serializers.ListField(child=serializers.JSONField(), max_length=limits.BATCH, required=False)
+    agent_calls = serializers.ListField(child=serializers.JSONField(), max_length=limits.MAX_BATCH_SIZE, required=False)
 
 
 class ThreadInputSerializer(RecordInput):
@@ -88,31 +100,33 @@ class CostInputSerializer(RecordInput):
     Meta = _meta(models.Cost)
 
 
-class EntryInputSerializer(Input):
+class EntryInputSerializer(InputSerializer):
     value = serializers.JSONField()
 
 
-class PredictionInput(Input):
-    learner = Text(required=True, help_text=LEARNER)
-    concept = Text(required=True)
-    item = Text(help_text="The question or exercise.")
-    at = Time(validators=[_in_living_memory], help_text="Now by default.")
+class PredictionInput(InputSerializer):
+    learner = TextField(required=True, help_text=LEARNER)
+    concept = TextField(required=True)
+    item = TextField(help_text="The question or exercise.")
+    at = UTCDateTimeField(validators=[_in_living_memory], help_text="Now by default.")
 
 
 class AttemptInputSerializer(PredictionInput):
     correct = serializers.BooleanField()
-    rating = Count(1, 4, help_text="For FSRS: 1 forgotten, 2 hard, 3 good, 4 easy. By default 3 if correct, else 1.")
-    confidence = Number(help_text="How sure the learner was.")
-    key = Text(help_text="Your own id for the answer. Sent again, it is not counted twice.")
+    rating = CountField(
+        1, 4, help_text="For FSRS: 1 forgotten, 2 hard, 3 good, 4 easy. By default 3 if correct, else 1."
+    )
+    confidence = NumberField(help_text="How sure the learner was.")
+    key = TextField(help_text="Your own id for the answer. Sent again, it is not counted twice.")
 
 
-class ConceptInputSerializer(Input):
-    label = Text()  # type: ignore[assignment]
+class ConceptInputSerializer(InputSerializer):
+    label = TextField()  # type: ignore[assignment]
 
 
-class MergeSerializer(Input):
-    into = Text(required=True, help_text="The key of the concept that remains.")
+class MergeSerializer(InputSerializer):
+    into = TextField(required=True, help_text="The key of the concept that remains.")
 
 
 class LearnerContextInputSerializer(BudgetInput):
-    learner = Text(required=True)
+    learner = TextField(required=True)

@@ -10,7 +10,7 @@ from learners import inputs, models
 from learners.milestones import Awards, mark
 from learners.models import Entry
 from learners.models.lists import LISTS
-from memory_site.lib.api.serializers import Input
+from memory_site.lib.api.serializers import InputSerializer
 from memory_site.lib.errors import Forbidden
 from memory_site.lib.text import headline
 from projects.actor import Actor
@@ -42,7 +42,7 @@ class Batch:
 
 class RecordKind:
     model: ClassVar[Any]
-    input_class: ClassVar[type[Input]]
+    input_class: ClassVar[type[InputSerializer]]
     identity: ClassVar[list[str] | None] = None  # posting again with these equal updates the record
     lists: ClassVar[dict[str, str]] = {}  # each input that appends, and its list
     agents_may_change: ClassVar[list[str] | None] = None  # all by default; the rest is a reviewer's correction

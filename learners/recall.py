@@ -10,20 +10,20 @@ from django.db.models import QuerySet
 
 from learners.models import Episode, Learner
 from learners.models.records import EPISODE_TYPES, MONTH, faded
-from memory_site.lib.search.cache import opened
+from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import Corpus, Entry, best
 from memory_site.lib.search.words import words_of
 from projects.models import Project
+from projects.search.indexes import ProjectIndex
 from projects.search.query import Hit, Question, reread, top_hits
 from projects.search.relevance import relevance
-from projects.search.shelves import ProjectShelf
 from projects.search.vectors import usable
 
 IMPORTANCE, RECENCY = 0.5, 0.15
 
 
 @dataclass(frozen=True)
-class Episodes(ProjectShelf):
+class EpisodeIndex(ProjectIndex):
     learner: int
     traits = {"type": "i1", "importance": "f4", "time": "f8"}
 
@@ -40,7 +40,7 @@ class Episodes(ProjectShelf):
 
 def search_episodes(project: Project, learner: Learner, question: Question, limit: int, kind: str = "") -> list[Hit]:
     """By relevance alone."""
-    with opened(Episodes(project, learner.pk)) as corpus:
+    with open_index(EpisodeIndex(project, learner.pk)) as corpus:
         allowed = corpus["alive"] & (corpus["type"] == EPISODE_TYPES.index(kind)) if kind else corpus["alive"]
         slots, parts, related = relevance(corpus, question, allowed, limit)
         hits = top_hits(corpus["id"][slots], parts, related, limit)
@@ -49,7 +49,7 @@ def search_episodes(project: Project, learner: Learner, question: Question, limi
 
 def worth_recalling(project: Project, learner: Learner, question: Question | None, limit: int) -> list[Hit]:
     """By relevance, importance and recency together."""
-    with opened(Episodes(project, learner.pk)) as corpus:
+    with open_index(EpisodeIndex(project, learner.pk)) as corpus:
         age = np.maximum(time.time() - corpus["time"], 0).astype(np.float32)
         parts = {"importance": IMPORTANCE * faded(corpus["importance"], age), "recency": RECENCY * 0.5 ** (age / MONTH)}
         if question:

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 import environ
 
-from memory_site.home import database_file, home_folder, last_address, secret_key
 from memory_site.lib import limits
+from memory_site.lib.home import database_file, home_folder, last_address, secret_key
 
 env = environ.Env()
 
@@ -73,7 +73,7 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
-                "memory_site.templatetags.display",
+                "memory_site.lib.render.filters",
                 "projects.templatetags.navigation",
             ],
             "context_processors": [
@@ -108,8 +108,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TIME_ZONE = "UTC"
 USE_I18N = False
-DATA_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 3 * limits.BATCH  # a bulk decision in the admin sends two for each row
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.MAX_BODY_BYTES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 3 * limits.MAX_BATCH_SIZE  # a bulk decision in the admin sends two for each row
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -122,9 +122,9 @@ PASSWORD_RESET_TIMEOUT = int(timedelta(days=7).total_seconds())  # how long an i
 # Cookies are shared by every port of a host, so other local Django sites would overwrite the defaults.
 SESSION_COOKIE_NAME = "memory_site_session"
 CSRF_COOKIE_NAME = "memory_site_csrf"
-CSRF_FAILURE_VIEW = "memory_site.views.csrf_failure"
+CSRF_FAILURE_VIEW = "memory_site.server.views.csrf_failure"
 
-AXES_FAILURE_LIMIT = limits.LOGIN_FAILURES
+AXES_FAILURE_LIMIT = limits.MAX_LOGIN_FAILURES
 AXES_COOLOFF_TIME = timedelta(minutes=limits.LOGIN_PAUSE_MINUTES)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"

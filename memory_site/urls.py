@@ -5,12 +5,11 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from memory_site import connect, setup, views
-from memory_site.mcp import endpoint
+from memory_site.server import connect, first_account, mcp, views
 
 api = [
     path("", include(urls))
-    for urls in ["projects.api.urls", "reviews.api.urls", "learners.api.urls", "memory_site.overview.api"]
+    for urls in ["projects.api.urls", "reviews.api.urls", "learners.api.urls", "memory_site.server.overview.api"]
 ]
 # Swagger UI styles itself inline. Inline script stays forbidden.
 with_inline_styles = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})
@@ -19,12 +18,12 @@ api_docs = login_not_required(with_inline_styles(TemplateView.as_view(template_n
 urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("readyz", views.readyz, name="readyz"),
-    path("mcp", endpoint.serve, name="mcp"),
+    path("mcp", mcp.serve, name="mcp"),
     path("p/<slug:slug>/keys/connect/", connect.connect, name="connect"),
-    path("setup/<token>/", setup.first_account, name="setup"),
+    path("setup/<token>/", first_account.create, name="setup"),
     path("", include("projects.urls")),
     path("", include("reviews.urls")),
-    path("p/<slug:slug>/", include("memory_site.overview.views")),
+    path("p/<slug:slug>/", include("memory_site.server.overview.views")),
     path("p/<slug:slug>/learners/", include("learners.urls")),
     path("api/v1/projects/<slug:slug>/", include((api, "api"))),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="schema"),

@@ -11,7 +11,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memory_site.settings")
 application = get_wsgi_application()
 
 # These need Django set up.
-from memory_site import housekeeping  # noqa: E402
+from memory_site.server import housekeeping  # noqa: E402
 from projects.search.vectors import keep_vectors_filled  # noqa: E402
 
 keep_vectors_filled()

@@ -32,7 +32,7 @@ class Actor:
 
     @classmethod
     def of_user(cls, user: Any, **project: Any) -> Self:
-        """The user's standing in one project. Outsiders cannot tell that it exists."""
+        """Return the user as an actor in one project. Outsiders cannot tell that it exists."""
         lookup = {f"project__{name}": value for name, value in project.items()}
         member = Member.objects.select_related("project").filter(user=user, **lookup).first()
         if member is None:

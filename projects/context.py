@@ -9,17 +9,17 @@ from memory_site.lib.text import clip
 from projects.actor import Actor
 from projects.history import DEFAULT_WINDOW, as_turns, recent_messages, turns_for
 from projects.models import Kind, Memory, Message, Project
-from projects.reading import conversation_named, visible_conversations
+from projects.search.indexes import KINDS
 from projects.search.memory import count_awaiting_review, search_memory
 from projects.search.messages import search_messages
 from projects.search.query import Question
-from projects.search.shelves import KINDS
+from projects.visibility import conversation_named, visible_conversations
 
 DEFAULT_TOKENS = 2_000
-MOST_RELEVANT = 50
-MOST_NOTES = 500
-MOST_EARLIER = 10
-MOST_BUILDS = 3
+MAX_RELEVANT = 50
+MAX_NOTES = 500
+MAX_EARLIER = 10
+MAX_BUILDS = 3
 BEFORE_HISTORY = 5  # this many relevant memories outrank history that was asked for
 MESSAGE_CHARS = 1_000
 
@@ -54,15 +54,15 @@ def build_context(
     longest = int(max(80, min(MESSAGE_CHARS, budget.tokens, budget.chars / 3)))
     pinned = [_memory(project, note, {"pinned": 1}) for note in _pinned(project)]
     if question:
-        hits = search_memory(project, question, KINDS, MOST_RELEVANT)
+        hits = search_memory(project, question, KINDS, MAX_RELEVANT)
         relevant = [_memory(project, hit.row, hit.why) for hit in hits if not hit.row.pinned]
     else:
         notes = Memory.objects.served(project).filter(kind=Kind.NOTE, pinned=False).defer("vector")
-        relevant = [_memory(project, note, {}) for note in notes.order_by("-id")[:MOST_NOTES]]
+        relevant = [_memory(project, note, {}) for note in notes.order_by("-id")[:MAX_NOTES]]
     past = _history(actor, conversation, learner, turns_for(context_window), longest) if conversation or history else []
     if history and question:
         shown = {item.source["id"] for item in past if item.section == RECENT}
-        earlier = search_messages(actor, question, MOST_EARLIER, learner=learner)
+        earlier = search_messages(actor, question, MAX_EARLIER, learner=learner)
         past += [_message(EARLIER, hit.row, hit.why, longest) for hit in earlier if hit.id not in shown]
     items = [*pinned, *relevant[:BEFORE_HISTORY], *past, *relevant[BEFORE_HISTORY:]]
     prompt = fit(items, budget, sections=[APPROVED, UNREVIEWED, EARLIER, BUILDS, RECENT])
@@ -72,8 +72,8 @@ def build_context(
 def _pinned(project: Project) -> list[Memory]:
     """The trust filter is applied afterwards: in the query, it would make SQLite read every approved note."""
     notes = Memory.objects.filter(project__in=[project.pk, project.shared_id], kind=Kind.NOTE, pinned=True)
-    served = (note for note in notes.defer("vector").iterator(MOST_NOTES) if note.is_served_in(project))
-    return heapq.nsmallest(MOST_NOTES, served, key=lambda note: note.pk)
+    served = (note for note in notes.defer("vector").iterator(MAX_NOTES) if note.is_served_in(project))
+    return heapq.nsmallest(MAX_NOTES, served, key=lambda note: note.pk)
 
 
 def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) -> list[Item]:
@@ -84,7 +84,7 @@ def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) ->
     # A turn's request comes before its replies, so that a long run of tool output cannot push it out.
     newest_first = [each for turn in reversed(as_turns(messages)) for each in [turn.first, *turn.messages[:0:-1]]]
     items = [_message(RECENT, message, {}, longest) for message in newest_first]
-    for build in actor.project.builds.order_by("-id")[:MOST_BUILDS]:
+    for build in actor.project.builds.order_by("-id")[:MAX_BUILDS]:
         source = {"kind": "build", "id": build.pk, "reviewed": False, "why": {}}
         items.append(Item(BUILDS, f"{build} {build.created_at:%Y-%m-%d}", build.summary, source, (build.pk,)))
     return items

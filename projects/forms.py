@@ -10,13 +10,20 @@ from django.http import HttpRequest
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.editing import EditForm
-from memory_site.lib.forms import Lines, LogPositionField, Moment, Words, changed_values, refusals_shown_on
+from memory_site.lib.forms import (
+    CommaSeparatedField,
+    DateTimeLocalField,
+    LogPositionField,
+    TextAreaField,
+    changed_values,
+    refusals_shown_on,
+)
 from projects.actor import Actor
 from projects.gate import Shown
 from projects.inputs import MEMORY_INPUTS
 from projects.models import Category, Kind, Member, Memory, Project, ReviewPolicy, Role
 from projects.models.content import CONTENT, Content, as_content
-from projects.reading import shareable_projects
+from projects.visibility import shareable_projects
 
 
 class NewProjectForm(forms.Form):
@@ -56,7 +63,7 @@ class ConfirmForm(forms.Form):
 
 class RoleForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices, initial=Role.REVIEWER)
-    groups = Words(
+    groups = CommaSeparatedField(
         required=False, label="Only these groups of learners", help_text="With commas between; empty for all."
     )
 
@@ -89,7 +96,7 @@ class KeyRequestForm(forms.Form):
 class KeyForm(KeyRequestForm):
     agent = forms.CharField(label="Agent's name", required=False, help_text="Leave empty for a key that acts as you.")
     learner = forms.CharField(label="Only this learner", required=False, help_text="The key then reaches nothing else.")
-    expires_at = Moment(label="Expires (UTC)")
+    expires_at = DateTimeLocalField(label="Expires (UTC)")
 
 
 class ShownForm(forms.Form):
@@ -104,13 +111,13 @@ class ShownForm(forms.Form):
 
 
 class RevokeForm(ShownForm):
-    comment = Lines(max_length=limits.NOTE)
+    comment = TextAreaField(max_length=limits.MAX_NOTE_LENGTH)
 
 
 class MemoryForm(EditForm, forms.Form):
     kind: str
 
-    expires_at = Moment(label="Expires (UTC)", help_text="Leave empty to keep it for good.")
+    expires_at = DateTimeLocalField(label="Expires (UTC)", help_text="Leave empty to keep it for good.")
     supersedes = forms.IntegerField(required=False, label="Replaces", help_text="The number of an approved memory.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -127,26 +134,26 @@ class MemoryForm(EditForm, forms.Form):
 
 class NoteForm(MemoryForm):
     kind = Kind.NOTE
-    text = Lines(required=True, rows=5)
+    text = TextAreaField(required=True, rows=5)
     category = forms.ChoiceField(choices=Category.choices, initial=Category.PATTERN)
     pinned = forms.BooleanField(required=False, label="Pin it: put it first in every context")
 
 
 class SnippetForm(MemoryForm):
     kind = Kind.SNIPPET
-    description = Lines(rows=2)
-    code = Lines(required=True, rows=10, code=True)
-    tags = Words(required=False, help_text="With commas between.")
-    context = Lines(rows=2, label="When to use it")
+    description = TextAreaField(rows=2)
+    code = TextAreaField(required=True, rows=10, code=True)
+    tags = CommaSeparatedField(required=False, help_text="With commas between.")
+    context = TextAreaField(rows=2, label="When to use it")
     language = forms.CharField(required=False)
 
 
 class FixForm(MemoryForm):
     kind = Kind.FIX
-    error = Lines(required=True, rows=4, code=True)
-    description = Lines(rows=2)
-    original_code = Lines(rows=5, code=True)
-    fixed_code = Lines(required=True, rows=5, code=True)
+    error = TextAreaField(required=True, rows=4, code=True)
+    description = TextAreaField(rows=2)
+    original_code = TextAreaField(rows=5, code=True)
+    fixed_code = TextAreaField(required=True, rows=5, code=True)
     language = forms.CharField(required=False)
 
 

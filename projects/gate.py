@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol
+from typing import Protocol
 
 from django.db.models import Exists, QuerySet
 
@@ -69,9 +69,6 @@ class Gate(Protocol):
         """An agent searched for these while they awaited review."""
 
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int: ...
-
-    def record(self, actor: Actor, action: str, /, **data: Any) -> None:
-        """Append an event. Its data can never be erased, so it must hold none of users' text."""
 
     def reviews(self, actor: Actor, memories: Sequence[Memory]) -> dict[int, Review]: ...
 

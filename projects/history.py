@@ -8,7 +8,7 @@ from django.db.models import Q
 from projects.models import Conversation, Message
 
 DEFAULT_WINDOW = 32_000
-MOST_MESSAGES = 200  # a turn with many tool calls is cut to its end
+MAX_MESSAGES = 200  # a turn with many tool calls is cut to its end
 
 
 def turns_for(context_window: int) -> int:
@@ -22,7 +22,7 @@ def last_messages(messages: Any, count: int) -> list[Message]:
 
 def recent_messages(conversation: Conversation, turns: int) -> list[Message]:
     """A turn starts at a user's message."""
-    messages = last_messages(conversation.messages, MOST_MESSAGES)
+    messages = last_messages(conversation.messages, MAX_MESSAGES)
     starts = [number for number, message in enumerate(messages) if message.role.lower() == "user"]
     return messages[starts[-turns] :] if len(starts) >= turns else messages
 

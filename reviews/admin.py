@@ -9,7 +9,7 @@ from django.utils.html import format_html
 
 from memory_site.lib import limits
 from memory_site.lib.errors import Invalid
-from memory_site.lib.forms import Lines
+from memory_site.lib.forms import TextAreaField
 from memory_site.lib.render.hidden import visible
 from projects.actor import Actor
 from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor
@@ -32,7 +32,7 @@ MAX_LISTED_CHARS = 5_000
 
 class DecideForm(ReviewForm):
     decision = forms.ChoiceField(choices=[("", "---------"), *CHOICES])
-    reason = Lines(max_length=limits.NOTE)
+    reason = TextAreaField(max_length=limits.MAX_NOTE_LENGTH)
 
     def is_edited(self, name: str, field: forms.Field) -> bool:
         return False
@@ -62,7 +62,7 @@ class ChunkAdmin(ActionAdmin):
     ]
     fields = [*readonly_fields, "revision", "as_of", "decision", "reason"]
     list_display = ["id", "listed_content", "kind", "status", "agent", "file_path", "project", "number", "updated_at"]
-    list_max_show_all = limits.BATCH
+    list_max_show_all = limits.MAX_BATCH_SIZE
     actions = ["approve", "reject"]
     list_filter = ["status", "kind", "uncertainty"]
     search_fields = ["title", "key", "label", "file_path", "agent"]

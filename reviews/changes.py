@@ -13,7 +13,7 @@ from memory_site.lib.text import fold, headline
 from projects.actor import Actor
 from projects.models import Memory, MemoryStatus, Project
 from projects.models.content import Content, as_text, fingerprint, summary_of
-from reviews import standing
+from reviews import status
 from reviews.audit.log import Log
 from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Status, Submission, Verdict
 from reviews.models.decisions import ACTION
@@ -94,7 +94,7 @@ class Changes:
         if not edit:
             chunk.submitted = revision
             self.credit(chunk, revision)
-        standing.reopen(chunk)
+        status.reopen(chunk)
         self._settle(chunk)
         self.record("chunk.edited" if edit else "chunk.revised" if revision.number > 1 else "chunk.submitted", chunk)
         return revision
@@ -119,8 +119,7 @@ class Changes:
                 raise Conflict(SUPERSEDED)
             # An import brings decisions that were complete where they were made.
             if not (
-                self.actor.is_operator
-                or standing.completes_quorum(chunk, self.actor.identity, self.actor.project.quorum)
+                self.actor.is_operator or status.completes_quorum(chunk, self.actor.identity, self.actor.project.quorum)
             ):
                 verdict = Verdict.ENDORSE
         replaced = _replaced_by(chunk)
@@ -136,7 +135,7 @@ class Changes:
             comment=comment,
             created_at=self.log.now,
         )
-        standing.apply(chunk, decision)
+        status.apply(chunk, decision)
         self._settle(chunk)
         detail = {"comment": comment} if comment else None
         data = {"edit_of": decision.seen} if decision.seen != revision.number else None
@@ -147,7 +146,7 @@ class Changes:
         return self.keep(decision)
 
     def undo(self, chunk: Chunk, decisions: list[Decision]) -> None:
-        """Withdraw the last of the chunk's standing decisions, and the edit that came with it."""
+        """Withdraw the last of the chunk's active decisions, and the edit that came with it."""
         if decisions[-1].verdict == Verdict.APPROVE and chunk.memory and chunk.memory.superseded_by:
             raise Conflict(SUPERSEDED)
         replaced = _replaced_by(chunk)
@@ -155,7 +154,7 @@ class Changes:
         last.undone = True
         if last.revision_id == chunk.latest_id and last.seen != chunk.latest.number:
             chunk.latest = chunk.revisions.get(number=last.seen)
-        standing.replay(chunk, decisions[:-1])
+        status.replay(chunk, decisions[:-1])
         self._settle(chunk)
         self.record("chunk.undone", chunk, revision=last.revision, data={"decision": last.seq})
         self._move_replacement(chunk, replaced)
@@ -186,14 +185,14 @@ class Changes:
         """Bring everything derived in line with the chunk's revisions and status."""
         chunk.title = title_of(chunk.kind, chunk.latest.content)
         chunk.claimed_by, chunk.claimed_until = "", None
-        chunk.pending_since, chunk.waited = standing.pending_since(chunk), standing.waited(chunk)
+        chunk.pending_since, chunk.waited = status.pending_since(chunk), status.waited(chunk)
         if memory := chunk.memory:
             embedded = memory.text_to_embed()
             memory.take((chunk.approved or chunk.latest).content)
             if memory.text_to_embed() != embedded:
                 memory.vector, memory.vector_model = None, ""
                 memory.worked = memory.failed = 0
-            memory.status = standing.memory_status(chunk, memory)
+            memory.status = status.memory_status(chunk, memory)
             memory.version, memory.updated_at = self.actor.project.version, self.log.now
             self.keep(memory)
 

@@ -9,7 +9,7 @@ from typing import Any
 from memory_site.lib.answers import answer_in, as_prompt
 from projects.actor import Actor
 from reviews.models import OUTPUT, Chunk, Decision, Revision, Status, Verdict
-from reviews.standing import approved_revisions
+from reviews.status import approved_revisions
 
 Item = dict[str, str]
 
@@ -46,7 +46,7 @@ class Review:
 def check_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[dict[str, Any]]:
     items = as_stored(actor, chunks)
     links = link(reviews_of(actor, file_path, items), file_path, items)
-    return [_standing(actor, review, item) for review, item in zip(links, items, strict=True)]
+    return [_as_answer(actor, review, item) for review, item in zip(links, items, strict=True)]
 
 
 def as_stored(actor: Actor, chunks: list[Item]) -> list[Item]:
@@ -121,7 +121,7 @@ def link(reviews: list[Review], path: str, items: list[Item]) -> list[Review | N
     return links
 
 
-def _standing(actor: Actor, review: Review | None, item: Item) -> dict[str, Any]:
+def _as_answer(actor: Actor, review: Review | None, item: Item) -> dict[str, Any]:
     if review is None:
         return {"id": None, "status": "unregistered", "approved_another_prompt": False, "approvals": []}
     chunk, approvals = review.chunk, review.usable_for(item)

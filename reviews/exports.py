@@ -17,7 +17,7 @@ from projects.models import Project
 from reviews.audit.entries import entries
 from reviews.models import OUTPUT, Chunk, Event, Revision, Verdict
 
-BATCH = 500
+BATCH_SIZE = 500
 _COLUMNS = ["seq", "at", "action", "actor", "role", "key", "subject", "kind", "revision", "digest", "data"]
 
 
@@ -48,7 +48,7 @@ def audit(project: Project) -> Iterator[str]:
     # Without the mark, Excel misreads UTF-8.
     yield "\ufeff" + _row([*_COLUMNS, "detail", "hash", "chunk", "name", "title", "undone"])
     events = Event.objects.filter(project=project).select_related("detail").order_by("seq").iterator()
-    while batch := list(islice(events, BATCH)):
+    while batch := list(islice(events, BATCH_SIZE)):
         for entry in entries(project, batch):
             event, chunk, payload = entry.event, entry.chunk, entry.event.payload
             detail = payload["comment"] if isinstance(payload, dict) and [*payload] == ["comment"] else payload
@@ -70,7 +70,7 @@ def download(actor: Actor, name: str) -> FileResponse:
 
 def _approved(project: Project, *related: str, **lookups: Any) -> Iterator[tuple[Chunk, Revision]]:
     chunks = Chunk.objects.filter(project=project, kind=OUTPUT, approved__isnull=False, **lookups)
-    for chunk in chunks.select_related("approved").prefetch_related(*related).order_by("id").iterator(BATCH):
+    for chunk in chunks.select_related("approved").prefetch_related(*related).order_by("id").iterator(BATCH_SIZE):
         if chunk.approved and chunk.approved.content["prompt"].strip():
             yield chunk, chunk.approved
 

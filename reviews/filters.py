@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from memory_site.lib import limits
 from memory_site.lib.api.paging import fetched_if_few
-from memory_site.lib.api.serializers import Choice, Query, Text, Time
+from memory_site.lib.api.serializers import AnyCaseChoiceField, QuerySerializer, TextField, UTCDateTimeField
 from memory_site.lib.database import distinct_values
 from memory_site.lib.text import fold
 from projects.actor import name_of
@@ -16,20 +16,20 @@ from projects.models import Kind, Project
 from reviews.models import Chunk, Event, Revision, Status, Uncertainty
 from reviews.models.chunks import KINDS
 
-MOST_WORDS = 10
+MAX_WORDS = 10
 MAX_NAMES = 500
 _NUMBERED = re.compile(r"(?:(chunk|note|snippet|fix) *|#)?([0-9]{1,15})")
 
 
-class ChunkFilter(Query):
-    status = Choice(Status.values)
-    kind = Choice(KINDS)
-    file_path = Text(limits.PATH)
-    key = Text()
-    agent = Text(help_text="In any letter case.")
-    session_id = Text()
-    uncertainty = Choice(Uncertainty.values)
-    q = Text(help_text="Words that its text, label, key or path must contain. For members only.")
+class ChunkFilter(QuerySerializer):
+    status = AnyCaseChoiceField(Status.values)
+    kind = AnyCaseChoiceField(KINDS)
+    file_path = TextField(limits.MAX_PATH_LENGTH)
+    key = TextField()
+    agent = TextField(help_text="In any letter case.")
+    session_id = TextField()
+    uncertainty = AnyCaseChoiceField(Uncertainty.values)
+    q = TextField(help_text="Words that its text, label, key or path must contain. For members only.")
 
 
 def agent_names(projects: Iterable[int]) -> list[str]:
@@ -39,7 +39,7 @@ def agent_names(projects: Iterable[int]) -> list[str]:
 def filter_chunks(
     chunks: QuerySet[Chunk], projects: Iterable[int], q: str = "", agent: str | None = None, **exact: Any
 ) -> QuerySet[Chunk]:
-    for word in q.split()[:MOST_WORDS]:
+    for word in q.split()[:MAX_WORDS]:
         names = Q(label__icontains=word) | Q(key__icontains=word) | Q(file_path__icontains=word)
         # While a change awaits review, the text in use is that of an earlier revision.
         in_use = Exists(Revision.objects.filter(pk=OuterRef("approved"), folded__contains=fold(word)))
@@ -52,11 +52,11 @@ def filter_chunks(
     return fetched_if_few(chunks) if q or agent or "file_path" in exact else chunks
 
 
-class EventFilter(Query):
-    action = Text(help_text="An action such as `chunk.approved`, or a family such as `chunk`.")
-    actor = Text(help_text="The name of a person or agent, in any letter case.")
-    since = Time(source="created_at__gte")
-    until = Time(source="created_at__lt")
+class EventFilter(QuerySerializer):
+    action = TextField(help_text="An action such as `chunk.approved`, or a family such as `chunk`.")
+    actor = TextField(help_text="The name of a person or agent, in any letter case.")
+    since = UTCDateTimeField(source="created_at__gte")
+    until = UTCDateTimeField(source="created_at__lt")
 
 
 def actors_in_log(project: Project) -> list[str]:
@@ -81,7 +81,7 @@ def about_chunks(events: QuerySet[Event], project: Project, words: str) -> Query
     """Keep the events of a chunk given by its number, or of those with the words in a name or in any revision."""
     chunks = Chunk.objects.filter(project=project)
     matching = chunks
-    for word in words.split()[:MOST_WORDS]:
+    for word in words.split()[:MAX_WORDS]:
         names = Q(label__icontains=word) | Q(key__icontains=word) | Q(file_path__icontains=word)
         matching = matching.filter(
             names | Exists(Revision.objects.filter(chunk=OuterRef("pk"), folded__contains=fold(word)))

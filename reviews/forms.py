@@ -7,7 +7,7 @@ from memory_site.lib import limits
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.editing import EditForm
 from memory_site.lib.errors import Invalid
-from memory_site.lib.forms import Lines, Moment, changed_values
+from memory_site.lib.forms import DateTimeLocalField, TextAreaField, changed_values
 from projects.actor import Actor
 from projects.forms import MEMORY_FORMS, ShownForm, initial_values
 from projects.models.content import Content
@@ -20,7 +20,7 @@ OBJECTIONS = (Verdict.REJECT, Verdict.REQUEST_CHANGES, Verdict.REVOKE)
 
 class DecisionForm(ShownForm):
     decision = forms.ChoiceField(choices=[*CHOICES, ("comment", "Comment")])
-    comment = Lines(max_length=limits.NOTE)
+    comment = TextAreaField(max_length=limits.MAX_NOTE_LENGTH)
     comment_for = forms.CharField(required=False)  # the decision that the comment was typed for, if any
     replaces = forms.IntegerField(required=False)
 
@@ -53,13 +53,13 @@ def bulk_decision(decision: str | None, seen: list[str], comment: str | None = N
 
 
 class PeriodForm(forms.Form):
-    since = Moment(label="From (UTC)")
-    until = Moment(label="Before")
+    since = DateTimeLocalField(label="From (UTC)")
+    until = DateTimeLocalField(label="Before")
 
 
 class OutputForm(EditForm, forms.Form):
-    response = Lines(rows=10, code=True, max_length=limits.TEXT)
-    final_code = Lines(rows=6, code=True, max_length=limits.TEXT)
+    response = TextAreaField(rows=10, code=True, max_length=limits.MAX_TEXT_LENGTH)
+    final_code = TextAreaField(rows=6, code=True, max_length=limits.MAX_TEXT_LENGTH)
 
     def changes(self) -> dict[str, Any] | None:
         return changed_values(self) if self.is_valid() else None

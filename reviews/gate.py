@@ -1,7 +1,6 @@
 """The review gate that `projects` calls."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
@@ -11,12 +10,11 @@ from projects.gate import Outcome, Proposal, Review, Shown
 from projects.models import Memory
 from reviews.actions.erase import erase
 from reviews.actions.propose import propose
-from reviews.audit.log import Log
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import Chunk, Decision, Status, Submission, Verdict
-from reviews.reading import Sight
 from reviews.staleness import must_be_as_shown
-from reviews.standing import approvers
+from reviews.status import approvers
+from reviews.visibility import RevisionVisibility
 
 
 class ReviewGate:
@@ -54,20 +52,15 @@ class ReviewGate:
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int:
         return erase(actor, Chunk.objects.filter(memory__in=memories.filter(project=actor.project)))
 
-    def record(self, actor: Actor, action: str, /, **data: Any) -> None:
-        log = Log(actor)
-        log.append(action, data=data)
-        log.save()
-
     def reviews(self, actor: Actor, memories: Sequence[Memory]) -> dict[int, Review]:
         chunks = list(
             Chunk.objects.filter(memory__in=[memory.pk for memory in memories])
             .select_related("latest", "submitted")
             .only("uid", "memory", "status", "comment", "latest__number", "submitted__number")
         )
-        sight = Sight(actor, [chunk for chunk in chunks if chunk.comment])
+        visibility = RevisionVisibility(actor, [chunk for chunk in chunks if chunk.comment])
         return {
-            chunk.memory_id or 0: Review(chunk.pk, chunk.latest.number, chunk.status, sight.comment(chunk))
+            chunk.memory_id or 0: Review(chunk.pk, chunk.latest.number, chunk.status, visibility.comment(chunk))
             for chunk in chunks
         }
 

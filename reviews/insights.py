@@ -12,18 +12,18 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from memory_site.lib.api.serializers import Count, Query
+from memory_site.lib.api.serializers import CountField, QuerySerializer
 from projects.actor import Actor, name_of
 from projects.models import Project
 from projects.tallies import counts_of
 from reviews.models import Chunk, Decision, Revision, Status, Verdict
 from reviews.models.decisions import OUTCOME
 
-MOST_ROWS = 50
+MAX_ROWS = 50
 
 
-class InsightsQuery(Query):
-    days = Count(2, max_value=366, default=30)
+class InsightsQuery(QuerySerializer):
+    days = CountField(2, max_value=366, default=30)
 
 
 @dataclass
@@ -104,5 +104,5 @@ def _rates(groups: dict[str, list[Judged]]) -> list[dict[str, Any]]:
             "edit_rate": sum(each.is_edited for each in rows) / len(rows),
             "median_seconds": median(each.wait for each in rows),
         }
-        for name, rows in sorted(groups.items(), key=lambda item: -len(item[1]))[:MOST_ROWS]
+        for name, rows in sorted(groups.items(), key=lambda item: -len(item[1]))[:MAX_ROWS]
     ]

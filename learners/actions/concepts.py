@@ -7,7 +7,7 @@ from learners.tracker import retrace_states
 from memory_site.lib.errors import Invalid
 from memory_site.lib.rows import save_all
 from projects.actor import Actor
-from projects.gate import gate
+from projects.audit import record_event
 from projects.models import Project
 
 _MENTIONS = [(Episode, "concepts"), (Session, "concepts_touched"), (Thread, "related_concepts")]
@@ -42,7 +42,7 @@ def merge_concepts(*, actor: Actor, concept: Concept, into: str) -> Concept:
         Concept.objects.filter(pk=source.pk).update(merged_into=target, ease={})
         retrace_states(project, target.states.filter(learner__in=learners))
         project.note_deletion()
-        gate().record(actor, "learner.concepts_merged")
+        record_event(actor, "learner.concepts_merged")
     return target
 
 

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from learners.actions.rebuild import rebuilding
 from learners.models import AnswerModel, Attempt, Learner
 from projects.actor import Actor
-from projects.gate import gate
+from projects.audit import record_event
 
 
 def erase_learner(*, actor: Actor, learner: Learner) -> None:
@@ -15,7 +15,7 @@ def erase_learner(*, actor: Actor, learner: Learner) -> None:
         rebuilding(project, learner=learner) if Attempt.objects.filter(learner=learner).exists() else project.writing()
     ):
         _erase(actor, project.learners.filter(pk=learner.pk))
-        gate().record(actor, "learner.erased")
+        record_event(actor, "learner.erased")
 
 
 def erase_every_learner(actor: Actor) -> int:

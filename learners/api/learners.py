@@ -17,13 +17,13 @@ from learners.export import export_learner
 from learners.models import Learner
 from learners.roster import visible_learners
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import Query, Text
+from memory_site.lib.api.serializers import QuerySerializer, TextField
 from projects.api.base import Collection
 
 
 class LearnerQuery(ListQuery):
-    learner = Text(source="key")
-    group = Text(source="memberships__name")
+    learner = TextField(source="key")
+    group = TextField(source="memberships__name")
 
 
 class Learners(Collection):
@@ -51,7 +51,7 @@ class Learners(Collection):
         return Response(status=204)
 
     @extend_schema(responses={200: dict})
-    @action(["GET"], detail=True, query_class=Query)
+    @action(["GET"], detail=True, query_class=QuerySerializer)
     def export(self, request: Request, **kwargs: Any) -> Response:
         """Everything that is held about them."""
         return Response(export_learner(self.get_object()))

@@ -23,30 +23,37 @@ from learners.recall import search_episodes
 from learners.roster import known_concepts, visible_learners, visible_records
 from memory_site.lib import limits
 from memory_site.lib.api.paging import DEFAULT_SIZE, ListQuery, page_response
-from memory_site.lib.api.serializers import Choice, Count, Number, Query, Text, Time
+from memory_site.lib.api.serializers import (
+    AnyCaseChoiceField,
+    CountField,
+    NumberField,
+    QuerySerializer,
+    TextField,
+    UTCDateTimeField,
+)
 from projects.api.base import Batches, Resource
 from projects.search.query import Question
 
 
 class RecordQuery(ListQuery):
-    learner = Text()
+    learner = TextField()
 
 
 class ConceptQuery(RecordQuery):
-    concept = Text()
+    concept = TextField()
 
 
 class TimedQuery(RecordQuery):
-    session_id = Text()
-    since = Time(source="timestamp__gte")
-    until = Time(source="timestamp__lt")
+    session_id = TextField()
+    since = UTCDateTimeField(source="timestamp__gte")
+    until = UTCDateTimeField(source="timestamp__lt")
 
 
 class Corrections(Resource):
     kind: ClassVar[RecordKind]
     orderings: ClassVar[dict[str, list[str]]] = {}  # for `sort`, which answers with one page
     open_to_learner_keys = True
-    query_class: type[Query] = RecordQuery
+    query_class: type[QuerySerializer] = RecordQuery
 
     def __init_subclass__(cls, kind: str = "", **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -92,8 +99,8 @@ class Records(Batches, Corrections):
         return self.upserted(store_records(actor=self.actor, kind=self.kind, items=items))
 
 
-def _sort(*choices: str) -> Choice:
-    return Choice(choices, help_text="Answer with one page in this order.")
+def _sort(*choices: str) -> AnyCaseChoiceField:
+    return AnyCaseChoiceField(choices, help_text="Answer with one page in this order.")
 
 
 class StateQuery(ConceptQuery):
@@ -114,16 +121,16 @@ class ConceptStates(Records, kind="concept-states"):
 
 
 class EpisodeQuery(TimedQuery):
-    type = Choice(EPISODE_TYPES)
-    min_importance = Number(source="importance__gte")
+    type = AnyCaseChoiceField(EPISODE_TYPES)
+    min_importance = NumberField(source="importance__gte")
     sort = _sort("recent", "important")
 
 
-class EpisodeSearchQuery(Query):
-    learner = Text(required=True)
-    q = Text(limits.QUERY, required=True)
-    type = Choice(EPISODE_TYPES, default="")
-    limit = Count(1, limits.PAGE, default=10)
+class EpisodeSearchQuery(QuerySerializer):
+    learner = TextField(required=True)
+    q = TextField(limits.MAX_QUERY_LENGTH, required=True)
+    type = AnyCaseChoiceField(EPISODE_TYPES, default="")
+    limit = CountField(1, limits.MAX_PAGE_SIZE, default=10)
 
 
 class Episodes(Records, kind="episodes"):
@@ -156,7 +163,7 @@ class Sessions(Records, kind="sessions"):
 
 
 class ThreadQuery(RecordQuery):
-    status = Choice(THREAD_STATUSES)
+    status = AnyCaseChoiceField(THREAD_STATUSES)
     sort = _sort("recent")
 
 
@@ -180,7 +187,7 @@ class Preferences(Records, kind="preferences"):
 
 
 class MilestoneQuery(RecordQuery):
-    type = Choice(MILESTONE_TYPES)
+    type = AnyCaseChoiceField(MILESTONE_TYPES)
     acknowledged = serializers.BooleanField(required=False)
 
 
@@ -190,9 +197,9 @@ class Milestones(Records, kind="milestones"):
     query_class = MilestoneQuery
 
 
-class TotalsQuery(Query):
-    learner = Text()
-    days = Count(1, 36_500, default=DEFAULT_DAYS)
+class TotalsQuery(QuerySerializer):
+    learner = TextField()
+    days = CountField(1, 36_500, default=DEFAULT_DAYS)
 
 
 class CostSumsSerializer(serializers.Serializer[Any]):
@@ -222,7 +229,7 @@ class Costs(Records, kind="costs"):
 
 
 class EntryQuery(RecordQuery):
-    list = Choice([*LISTS])
+    list = AnyCaseChoiceField([*LISTS])
 
 
 class Entries(Corrections, kind="entries"):

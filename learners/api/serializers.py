@@ -8,8 +8,8 @@ from rest_framework import serializers
 
 from learners import models
 from learners.models.lists import LISTS
-from memory_site.lib.api.serializers import Time, Written, shared
-from projects.api.serializers import Name
+from memory_site.lib.api.serializers import UTCDateTimeField, WrittenSerializer, cached_serializer
+from projects.api.serializers import NameField
 
 _INTERNAL = {"project", "vector", "vector_model", "version", "trace", "tutor", "teacher", *LISTS.values()}
 
@@ -21,8 +21,8 @@ def _meta(table: Any) -> Any:
     )
 
 
-class Output(Written, serializers.ModelSerializer[Any]):
-    serializer_field_mapping = serializers.ModelSerializer.serializer_field_mapping | {DateTimeField: Time}
+class Output(WrittenSerializer, serializers.ModelSerializer[Any]):
+    serializer_field_mapping = serializers.ModelSerializer.serializer_field_mapping | {DateTimeField: UTCDateTimeField}
 
     def get_validators(self) -> list[Any]:
         return []
@@ -50,7 +50,7 @@ class RecordSerializer(Output):
 class ListedSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     value = serializers.JSONField()
-    created_at = Time(required=True)
+    created_at = UTCDateTimeField(required=True)
 
 
 def _listed(name: str) -> Any:
@@ -62,7 +62,7 @@ class ConceptStateSerializer(RecordSerializer):
     concept = serializers.CharField(source="concept.key")
     label = serializers.CharField(source="display_name")  # type: ignore[assignment]
     level = serializers.CharField(help_text="As stated: a teacher's, else the tutor's.")
-    stated_by = Name()
+    stated_by = NameField()
     estimated_level = serializers.CharField(help_text="What the answers show.")
     estimated_calibration = serializers.FloatField(
         allow_null=True, help_text="1 less the gap from confidence to mastery."
@@ -132,4 +132,4 @@ def present_records(rows: Sequence[Any]) -> list[dict[str, Any]]:
     for row in rows if "entries" in related else []:
         entries = sorted(row.entries.all(), key=lambda entry: entry.pk)
         row.lists = {name: [entry for entry in entries if entry.list == name] for name in LISTS}
-    return [shared(SERIALIZERS[type(row)]).to_representation(row) for row in rows]
+    return [cached_serializer(SERIALIZERS[type(row)]).to_representation(row) for row in rows]

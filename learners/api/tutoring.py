@@ -12,12 +12,12 @@ from learners.api import serializers as outputs
 from learners.context import SECTIONS, build_learner_context, count_retrievals
 from learners.roster import learner_if_known
 from learners.tracker import predict
-from memory_site.lib.api.serializers import Query, shared
+from memory_site.lib.api.serializers import QuerySerializer, cached_serializer
 from projects.api.base import Endpoint
 from projects.api.recall import PromptSerializer
 
 
-class PredictionQuery(Query, inputs.PredictionInput):
+class PredictionQuery(QuerySerializer, inputs.PredictionInput):
     pass
 
 
@@ -62,4 +62,4 @@ class LearnerContext(Endpoint):
         context = build_learner_context(self.actor, learner_if_known(self.actor, given.pop("learner")), **given)
         count_retrievals(self.actor, context)
         parts = {part: outputs.present_records(context.parts.get(part, [])) for part in SECTIONS}
-        return Response(shared(PromptSerializer).to_representation(context) | parts)
+        return Response(cached_serializer(PromptSerializer).to_representation(context) | parts)

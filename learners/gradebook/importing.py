@@ -42,7 +42,7 @@ class Names:
                 self.loosely.setdefault(spelling.casefold(), set()).add(key)
 
     def key_for(self, typed: str, what: str) -> str:
-        if not typed or len(typed) > limits.NAME:
+        if not typed or len(typed) > limits.MAX_NAME_LENGTH:
             raise Invalid(f"The {what} is {'too long' if typed else 'missing'}.")
         if typed in self.keys:
             return typed
@@ -88,7 +88,9 @@ def import_gradebook(*, actor: Actor, book: Gradebook) -> int:
     grouped = [{"learner": key, "groups": [book.groups[key]]} for key in book.learners.new if key in book.groups]
     describe_learners(actor=actor, items=grouped)
     in_order = sorted(book.attempts, key=lambda attempt: (0, attempt["at"]) if "at" in attempt else (1, 0))
-    batches = (in_order[start : start + limits.BATCH] for start in range(0, len(in_order), limits.BATCH))
+    batches = (
+        in_order[start : start + limits.MAX_BATCH_SIZE] for start in range(0, len(in_order), limits.MAX_BATCH_SIZE)
+    )
     return sum(is_new for batch in batches for _, is_new in record_attempts(actor=actor, items=batch))
 
 
@@ -104,7 +106,7 @@ def _attempts(
     name = row["learner"] or f"{row['first']} {row['last']}".strip()
     if name.lower() in _SUMMARY_ROWS:
         return
-    if len(row["item"]) > limits.NAME or len(row["group"]) > limits.NAME:
+    if len(row["item"]) > limits.MAX_NAME_LENGTH or len(row["group"]) > limits.MAX_NAME_LENGTH:
         raise Invalid("The item or group is too long.")
     marks = [(concept, cells[position]) for position, concept in table.concepts.items() if position < len(cells)]
     out_of = number(row["out_of"]) if row["out_of"] else options.out_of

@@ -11,8 +11,8 @@ from charset_normalizer import from_bytes
 from memory_site.lib.errors import Invalid
 from memory_site.lib.text import fold
 
-MOST_BYTES = 64 * 2**20
-MOST_TITLE_ROWS = 30
+MAX_BYTES = 64 * 2**20
+MAX_TITLE_ROWS = 30
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 # What a column is called, in order of preference, once case, spaces and punctuation are gone.
@@ -41,8 +41,8 @@ class Table:
 
 
 def read_table(raw: bytes, encoding: str | None = None) -> Table:
-    if len(raw) > MOST_BYTES:
-        raise Invalid(f"The file is over the limit of {MOST_BYTES // 2**20} MiB.")
+    if len(raw) > MAX_BYTES:
+        raise Invalid(f"The file is over the limit of {MAX_BYTES // 2**20} MiB.")
     decoded = from_bytes(raw, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1).best()
     if decoded is None or "\0" in str(decoded):
         raise Invalid("This is not a text file. Save the sheet as CSV, or name its encoding.")
@@ -81,7 +81,7 @@ def _rows(text: str, separator: str, limit: int | None = None) -> list[tuple[int
 def _header(text: str, separator: str) -> tuple[tuple[int, int], int, str] | None:
     """How convincing the best header is, its line and the separator."""
     best = None
-    for line, cells in _rows(text, separator, MOST_TITLE_ROWS):
+    for line, cells in _rows(text, separator, MAX_TITLE_ROWS):
         columns, filled = _recognise(cells), sum(map(bool, cells))
         if filled > 1 and ("learner" in columns or {"first", "last"} <= columns.keys()):
             best = max(best or ((0, 0), 0), ((len(columns), filled), -line))

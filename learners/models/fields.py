@@ -22,7 +22,7 @@ def count(**options: Any) -> Any:
 
 
 def name(**options: Any) -> Any:
-    return models.CharField(max_length=limits.NAME, **options)
+    return models.CharField(max_length=limits.MAX_NAME_LENGTH, **options)
 
 
 def choice(values: Sequence[str], **options: Any) -> Any:

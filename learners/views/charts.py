@@ -10,16 +10,16 @@ from learners.models import Attempt, ConceptState, Connection
 from learners.prediction import DAY
 from learners.tracker import Tracker
 
-MOST_ANSWERS = 20
+MAX_ANSWERS = 20
 DAYS_AHEAD = 60
 LEFT, MIDDLE, RIGHT, TOP, BOTTOM = 34, 170, 290, 8, 78
-MAP_WIDTH, MAP_HEIGHT, MOST_ON_MAP = 640, 300, 16
+MAP_WIDTH, MAP_HEIGHT, MAX_ON_MAP = 640, 300, 16
 
 
 def curve(tracker: Tracker, state: ConceptState) -> dict[str, Any]:
     """On the left, what was predicted before each recent answer. On the right, the days ahead."""
     answers = Attempt.objects.filter(learner=state.learner, concept=state.concept).order_by("-at", "-id")
-    recent = list(answers.values_list("predicted", "correct")[:MOST_ANSWERS])[::-1]
+    recent = list(answers.values_list("predicted", "correct")[:MAX_ANSWERS])[::-1]
     step = (MIDDLE - LEFT - 6) / max(len(recent), 1)
     dots = [
         {"x": round(LEFT + 6 + step * n), "y": _height(chance), "right": right}
@@ -50,8 +50,8 @@ def concept_map(states: Sequence[ConceptState], connections: Sequence[Connection
     by_key = {state.concept.key: state for state in states}
     keys = [*dict.fromkeys([*(key for each in connections for key in (each.concept_a, each.concept_b)), *by_key])]
     nodes: dict[str, dict[str, Any]] = {}
-    for number, key in enumerate(keys[:MOST_ON_MAP]):
-        angle, state = 2 * math.pi * (number + 0.5) / len(keys[:MOST_ON_MAP]), by_key.get(key)
+    for number, key in enumerate(keys[:MAX_ON_MAP]):
+        angle, state = 2 * math.pi * (number + 0.5) / len(keys[:MAX_ON_MAP]), by_key.get(key)
         x, y = round(MAP_WIDTH / 2 + 150 * math.sin(angle)), round(MAP_HEIGHT / 2 - 125 * math.cos(angle))
         nodes[key] = {"x": x, "y": y, "left": x < MAP_WIDTH / 2, "name": state.display_name if state else key}
         nodes[key]["level"] = state.standing if state else "unencountered"

@@ -15,22 +15,22 @@ from learners.inputs import LearnerInputSerializer
 from learners.models import Concept, ConceptState, GroupMembership, Level, Session
 from learners.roster import visible_learners
 from memory_site.lib.api.paging import page_of
-from memory_site.lib.api.serializers import Id, Query, Text, validated
+from memory_site.lib.api.serializers import IdField, QuerySerializer, TextField, validated
 from memory_site.lib.forms import page_query, refusals_shown_on
 from projects.actor import Actor
 from projects.views.access import posted, project_page
 
-MOST_LEARNERS = 40
-MOST_CONCEPTS = 24
+MAX_LEARNERS = 40
+MAX_CONCEPTS = 24
 STUCK_BELOW, STUCK_AFTER = 0.45, 3
 MANY_DUE = 3
 QUIET_FOR = timedelta(days=14)
 
 
-class Browse(Query):
-    group = Text()
-    q = Text()
-    cursor = Id()
+class Browse(QuerySerializer):
+    group = TextField()
+    q = TextField()
+    cursor = IdField()
 
 
 @project_page
@@ -44,14 +44,14 @@ def heat_map(request: HttpRequest, actor: Actor) -> HttpResponse:
             [(learner, _)] = describe_learners(actor=actor, items=[validated(LearnerInputSerializer, given)])
             return redirect("learner", actor.project.slug, learner.pk)
     query = page_query(request, Browse)
-    learners, cursor = page_of(_learners(actor, query), limit=MOST_LEARNERS, cursor=query.get("cursor"))
+    learners, cursor = page_of(_learners(actor, query), limit=MAX_LEARNERS, cursor=query.get("cursor"))
     learners.sort(key=lambda learner: learner.display_name.casefold())
     states: dict[int, dict[int, ConceptState]] = defaultdict(dict)
     for state in ConceptState.objects.filter(learner__in=learners):
         states[state.learner_id][state.concept_id] = state
     studied = Counter(concept for own in states.values() for concept in own)
     concepts = Concept.objects.defer("ease").in_bulk(studied)
-    columns = sorted(pk for pk, _ in studied.most_common(MOST_CONCEPTS))
+    columns = sorted(pk for pk, _ in studied.most_common(MAX_CONCEPTS))
     groups = GroupMembership.objects.filter(project=actor.project).order_by("name").values_list("name", flat=True)
     context = {
         "query": query,

@@ -20,21 +20,21 @@ from learners.roster import visible_learners
 from learners.tracker import Tracker
 from learners.views.charts import concept_map, curve
 from memory_site.lib import limits
-from memory_site.lib.api.serializers import Count, Query, Text, validated
+from memory_site.lib.api.serializers import CountField, QuerySerializer, TextField, validated
 from memory_site.lib.forms import page_query, refusals_shown_on
 from projects.actor import Actor
 from projects.context import DEFAULT_TOKENS
 from projects.search.query import Question
 from projects.views.access import posted, project_page
 
-MOST_CONCEPTS = 30
-MOST_CURVES = 6
-MOST_LISTED = 12
+MAX_CONCEPTS = 30
+MAX_CURVES = 6
+MAX_LISTED = 12
 
 
-class Asking(Query):
-    q = Text(limits.QUERY, default="")
-    max_tokens = Count(0, 10**7, default=DEFAULT_TOKENS)
+class Asking(QuerySerializer):
+    q = TextField(limits.MAX_QUERY_LENGTH, default="")
+    max_tokens = CountField(0, 10**7, default=DEFAULT_TOKENS)
 
 
 def learner_or_404(actor: Actor, pk: int) -> models.Learner:
@@ -45,27 +45,27 @@ def learner_or_404(actor: Actor, pk: int) -> models.Learner:
 def show(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     learner, q = learner_or_404(actor, pk), page_query(request, Asking)["q"].strip()
 
-    def latest(model: Any, order: str, limit: int = MOST_LISTED, **filters: Any) -> Any:
+    def latest(model: Any, order: str, limit: int = MAX_LISTED, **filters: Any) -> Any:
         return model.objects.filter(learner=learner, **filters).order_by(order, "-id")[:limit]
 
     states = list(
-        latest(models.ConceptState, "-updated_at", MOST_CONCEPTS).select_related("concept").prefetch_related("entries")
+        latest(models.ConceptState, "-updated_at", MAX_CONCEPTS).select_related("concept").prefetch_related("entries")
     )
     tracker = Tracker(actor.project)
     for state in states:
         state.learner = learner
     if q:
-        timeline = [hit.row for hit in search_episodes(actor.project, learner, Question(q), MOST_LISTED)]
+        timeline = [hit.row for hit in search_episodes(actor.project, learner, Question(q), MAX_LISTED)]
     else:
         moments = [*latest(models.Episode, "-timestamp"), *latest(models.Session, "-timestamp")]
-        timeline = sorted(moments, key=lambda row: row.timestamp, reverse=True)[:MOST_LISTED]
+        timeline = sorted(moments, key=lambda row: row.timestamp, reverse=True)[:MAX_LISTED]
     context = {
         "learner": learner,
         "q": q,
         "levels": models.Level.values,
         "states": sorted(states, key=lambda state: state.concept_id),
-        "curves": [curve(tracker, state) for state in [each for each in states if each.attempts][:MOST_CURVES]],
-        "map": concept_map(states, list(latest(models.Connection, "-strength", MOST_CONCEPTS))),
+        "curves": [curve(tracker, state) for state in [each for each in states if each.attempts][:MAX_CURVES]],
+        "map": concept_map(states, list(latest(models.Connection, "-strength", MAX_CONCEPTS))),
         "timeline": timeline,
         "threads": latest(models.Thread, "-last_touched", status="active").prefetch_related("entries"),
         "definitions": latest(models.Definition, "-updated_at").prefetch_related("entries"),

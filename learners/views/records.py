@@ -13,15 +13,15 @@ from learners.kinds import RECORD_KINDS, RecordKind
 from learners.roster import visible_records
 from learners.views.learner import learner_or_404
 from memory_site.lib.api.paging import page_of
-from memory_site.lib.api.serializers import Id, Query
+from memory_site.lib.api.serializers import IdField, QuerySerializer
 from memory_site.lib.errors import Invalid, NotFound
 from memory_site.lib.forms import page_query, refusals_shown_on
 from projects.actor import Actor
 from projects.views.access import posted, project_page
 
 
-class Browse(Query):
-    cursor = Id()
+class Browse(QuerySerializer):
+    cursor = IdField()
 
 
 def _kind(name: str) -> RecordKind:

@@ -5,7 +5,7 @@ from typing import Any
 from memory_site.client.api import Api
 from memory_site.client.types import Chunk, Row
 
-LONGEST_PAUSE = 2.0
+MAX_PAUSE_SECONDS = 2.0
 
 
 class Reviews:
@@ -24,7 +24,7 @@ class Reviews:
         while (current := self.get(chunk))["status"] in ("pending", "draft"):
             if (left := deadline - time.monotonic()) <= 0:
                 raise TimeoutError(f"Chunk {chunk} is still {current['status']} after {timeout:g} seconds.")
-            time.sleep(min(pause := min(pause * 2, LONGEST_PAUSE), left))
+            time.sleep(min(pause := min(pause * 2, MAX_PAUSE_SECONDS), left))
         return current
 
     def update(self, chunk: int, **fields: Any) -> Chunk:

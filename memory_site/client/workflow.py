@@ -6,7 +6,7 @@ from typing import Any
 
 from memory_site.client.api import Api
 
-BATCH = 1_000
+BATCH_SIZE = 1_000
 
 
 class Workflow:
@@ -64,8 +64,8 @@ class Workflow:
         return found[1:]
 
     def _store(self, *changes: dict[str, Any]) -> None:
-        for start in range(0, len(changes), BATCH):
-            batch = [change | {"workflow": self.name} for change in changes[start : start + BATCH]]
+        for start in range(0, len(changes), BATCH_SIZE):
+            batch = [change | {"workflow": self.name} for change in changes[start : start + BATCH_SIZE]]
             self._nodes |= {node["node"]: node for node in self._api.post("workflow-nodes/", batch)}
 
 

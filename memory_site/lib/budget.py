@@ -7,7 +7,7 @@ from typing import Self
 
 # A syllable-sized run of letters with the space before it, or any other single character.
 _PIECE = re.compile(r"(?: [A-Za-z]|[a-z])(?:[a-z]?[aeiouy][a-z]{0,2}|[a-z])?|.", re.DOTALL)
-LONGEST_PIECE = 6
+MAX_PIECE_LENGTH = 6
 
 
 def count_tokens(text: str) -> int:
@@ -30,7 +30,7 @@ class Budget:
 
     def spend(self, text: str) -> bool:
         """Pay for the text if all of it fits."""
-        if len(text) > min(self.chars, self.tokens * LONGEST_PIECE):  # too long to be worth counting
+        if len(text) > min(self.chars, self.tokens * MAX_PIECE_LENGTH):  # too long to be worth counting
             return False
         tokens = count_tokens(text)
         if tokens > self.tokens:

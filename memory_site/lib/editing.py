@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.template.loader import render_to_string
 
-from memory_site.lib.forms import Lines
+from memory_site.lib.forms import TextAreaField
 from memory_site.lib.merge import merge
 from memory_site.lib.render.diff import Block, diff
 
@@ -52,7 +52,9 @@ class EditForm(forms.BaseForm):
         if not _differs(field, shown, typed):
             data[bound.html_name] = present  # type: ignore[index]
         elif _differs(field, present, typed):
-            merged, clashed = merge(*map(_text, [shown, typed, present])) if isinstance(field, Lines) else (typed, True)
+            merged, clashed = (
+                merge(*map(_text, [shown, typed, present])) if isinstance(field, TextAreaField) else (typed, True)
+            )
             data[bound.html_name] = merged  # type: ignore[index]
             if clashed:
                 self.clashes[bound.name] = diff(_text(present), _text(merged))
@@ -66,4 +68,4 @@ def _differs(field: forms.Field, before: str, after: Any) -> bool:
 
 
 def _text(value: Any) -> str:
-    return Lines().to_python(value)
+    return TextAreaField().to_python(value)

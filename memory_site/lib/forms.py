@@ -9,11 +9,11 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
 
-from memory_site.lib.api.serializers import Query, validated
+from memory_site.lib.api.serializers import QuerySerializer, validated
 from memory_site.lib.errors import Conflict, Invalid, Refusal
 
 
-class Lines(forms.CharField):
+class TextAreaField(forms.CharField):
     """A text area. Browsers rewrite line ends, which must not count as an edit."""
 
     def __init__(self, *, rows: int = 3, code: bool = False, **options: Any) -> None:
@@ -28,7 +28,7 @@ class Lines(forms.CharField):
         return self.to_python(initial) != self.to_python(data)
 
 
-class Words(forms.CharField):
+class CommaSeparatedField(forms.CharField):
     """A list, typed with commas between."""
 
     def prepare_value(self, value: Any) -> Any:
@@ -41,7 +41,7 @@ class Words(forms.CharField):
         return self.to_python(self.prepare_value(initial)) != self.to_python(data)
 
 
-class Moment(forms.DateTimeField):
+class DateTimeLocalField(forms.DateTimeField):
     def __init__(self, **options: Any) -> None:
         widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, format="%Y-%m-%dT%H:%M:%S")
         super().__init__(required=False, widget=widget, **options)
@@ -80,7 +80,7 @@ def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
         form.add_error(None, refusal.message if name in form.fields else str(refusal))
 
 
-def page_query(request: HttpRequest, query_class: type[Query]) -> dict[str, Any]:
+def page_query(request: HttpRequest, query_class: type[QuerySerializer]) -> dict[str, Any]:
     """Return a page's filters. An empty field means no filter, and so does a wrong one, which the page then names."""
     given = {name: value for name, value in request.GET.items() if value and name in query_class._declared_fields}
     while True:

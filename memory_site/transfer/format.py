@@ -15,7 +15,7 @@ from memory_site.lib.digests import canonical_time
 from memory_site.lib.errors import Invalid
 
 FORMAT, VERSION = "memory-site", 1
-LONGEST_LINE = 256 * 2**20
+MAX_LINE_LENGTH = 256 * 2**20
 PROJECT_FIELDS = [
     "slug",
     "name",
@@ -99,7 +99,7 @@ def unsealed(path: Path) -> Iterator[dict[str, Any]]:
     with path.open("rb") as start:
         encoding = json.detect_encoding(start.read(4))
     with path.open(encoding=encoding, errors="replace") as file:
-        while raw := file.readline(LONGEST_LINE):
+        while raw := file.readline(MAX_LINE_LENGTH):
             number += 1
             if not (line := raw.strip()):
                 continue

@@ -18,13 +18,13 @@ from memory_site.lib.errors import Conflict, Invalid
 from memory_site.lib.rows import save_all
 from memory_site.transfer.format import PROJECT_FIELDS, TABLES, fields_of, unsealed
 from memory_site.transfer.staging import hidden_slug, remove_abandoned_restores
-from memory_site.upgrade import upgrade_project
+from memory_site.transfer.upgrade import upgrade_project
 from projects.actions.invitations import admit
 from projects.inputs import NewProjectSerializer
 from projects.models import Project
 from reviews.audit.verify import verify
 
-BATCH = 2_000
+BATCH_SIZE = 2_000
 _NEVER_REFERRED_TO = {
     "projects.message",
     "projects.importedrow",
@@ -52,7 +52,7 @@ def restore_project(path: Path, slug: str | None, show: Callable[[int, int], Non
             with closing(Restorer(project)) as restorer:
                 for done, record in enumerate(records):
                     restorer.add(record["table"], record["row"])
-                    if done % BATCH == 0:
+                    if done % BATCH_SIZE == 0:
                         show(done, total)
                 restorer.flush()
             if fault := verify(project).fault:
@@ -95,7 +95,7 @@ class Restorer:
         self.ids.execute("CREATE TABLE ids (name, old, new, PRIMARY KEY (name, old)) WITHOUT ROWID")
 
     def add(self, table: str, values: dict[str, Any]) -> None:
-        if table != self.table or len(self.pending) == BATCH or values.get("merged_into"):
+        if table != self.table or len(self.pending) == BATCH_SIZE or values.get("merged_into"):
             self.flush()
             _must_be_known("the export", {table} - TABLES.keys())
             self.table, self.model = table, apps.get_model(table)

@@ -10,13 +10,13 @@ from django.utils import timezone
 from memory_site.lib.errors import Invalid
 from memory_site.lib.rows import save_all
 from projects.actor import Actor
-from projects.gate import gate
+from projects.audit import record_event
 from projects.history import Turn
 from projects.models import Build, Conversation, Message, Searchable
 from projects.models.conversations import THE_LEARNER
-from projects.reading import visible_conversations
 from projects.roster import roster
 from projects.search.vectors import embed_rows
+from projects.visibility import visible_conversations
 
 
 def add_messages(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Message]:
@@ -103,7 +103,7 @@ def erase_rows(actor: Actor, rows: QuerySet[Any]) -> int:
         conversation.message_count = conversation.messages.count()
     save_all(touched)
     if count:
-        gate().record(actor, "history.deleted", kind=str(rows.model._meta.verbose_name_plural), count=count)
+        record_event(actor, "history.deleted", kind=str(rows.model._meta.verbose_name_plural), count=count)
         if issubclass(rows.model, Searchable | Conversation):
             actor.project.note_deletion()
         actor.project.forget_copies()

@@ -8,7 +8,7 @@ from memory_site.lib.api.serializers import validated
 from memory_site.lib.digests import sha256
 from memory_site.lib.errors import Conflict, Forbidden, Invalid
 from projects.actor import Actor
-from projects.gate import gate
+from projects.audit import record_event
 from projects.inputs import NewKeySerializer
 from projects.models import Key
 from projects.roster import roster
@@ -56,7 +56,7 @@ def create_key(
             if key.member is None:
                 raise Invalid(f"{username} is not a member of {actor.project}.")
         key.save()
-        gate().record(actor, "key.created", key=key.prefix, holder=key.holder)
+        record_event(actor, "key.created", key=key.prefix, holder=key.holder)
     return key, secret
 
 
@@ -65,4 +65,4 @@ def revoke_key(*, actor: Actor, key: Key) -> None:
         actor.must_own()
     with actor.project.writing():
         if Key.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()):
-            gate().record(actor, "key.revoked", key=key.prefix, holder=key.holder)
+            record_event(actor, "key.revoked", key=key.prefix, holder=key.holder)

@@ -5,7 +5,7 @@ from memory_site.lib.errors import Conflict, Invalid
 from projects.actions.grants import end_grants_of_former_owners
 from projects.actions.invitations import admit, cancel_invitations, forget_invited, is_invited_elsewhere
 from projects.actor import Actor
-from projects.gate import gate
+from projects.audit import record_event
 from projects.inputs import NewMemberSerializer
 from projects.models import Member, Role
 
@@ -33,7 +33,7 @@ def invite_member(*, actor: Actor, username: str, role: str, groups: list[str] |
         if is_invited_elsewhere(actor, user):
             raise Conflict(f"{username} must first accept an invitation to another project.", field="username")
         member = admit(actor.project, user, role, groups or [])
-        gate().record(actor, "member.added", member=user.username, role=role, groups=member.groups)
+        record_event(actor, "member.added", member=user.username, role=role, groups=member.groups)
     return member
 
 
@@ -48,7 +48,7 @@ def change_member(*, actor: Actor, member: Member, role: str | None = None, grou
         was_owner, member.role = member.role == Role.OWNER, role
         member.groups = [] if role == Role.OWNER else member.groups if groups is None else groups
         member.save(update_fields=["role", "groups"])
-        gate().record(actor, "member.changed", member=member.user.username, role=role, groups=member.groups)
+        record_event(actor, "member.changed", member=member.user.username, role=role, groups=member.groups)
         if was_owner:
             shut_out_former_owners(actor)
     return member
@@ -61,7 +61,7 @@ def remove_member(*, actor: Actor, member: Member) -> None:
         member = _as_stored(actor, member)
         _keep_an_owner(actor, member)
         member.delete()
-        gate().record(actor, "member.removed", member=member.user.username)
+        record_event(actor, "member.removed", member=member.user.username)
         forget_invited([member.user])
         if member.role == Role.OWNER:
             shut_out_former_owners(actor)

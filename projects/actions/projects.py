@@ -9,7 +9,7 @@ from memory_site.lib.wal import purge_after_commit
 from projects.actions.invitations import forget_invited
 from projects.actions.sharing import end_share, read_from
 from projects.actor import Actor
-from projects.gate import gate
+from projects.audit import record_event
 from projects.inputs import NewProjectSerializer, SettingsSerializer
 from projects.models import Kind, Member, Memory, MemoryStatus, Project, Role
 from projects.search.forgetting import forget_erased
@@ -27,7 +27,7 @@ def create_project(*, slug: str, name: str = "", owner: User | None = None) -> P
     if owner:
         actor = Actor.of_member(Member.objects.create(project=project, user=owner, role=Role.OWNER))
     with project.writing():
-        gate().record(actor, "project.created", review_policy=project.review_policy)
+        record_event(actor, "project.created", review_policy=project.review_policy)
     return project
 
 
@@ -44,7 +44,7 @@ def change_settings(*, actor: Actor, **settings: Any) -> Project:
             for name, value in changed.items():
                 setattr(project, name, value)
             project.save(update_fields=changed)
-            gate().record(actor, "project.changed", **changed)
+            record_event(actor, "project.changed", **changed)
         if "review_policy" in changed:
             # Pending memory moves between the served index and the held-back one.
             pending = Memory.objects.filter(project=project, kind__in=Kind.values, status=MemoryStatus.PENDING)

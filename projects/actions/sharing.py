@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from memory_site.lib.errors import Invalid
 from projects.actor import Actor
-from projects.gate import gate
+from projects.audit import record_event
 from projects.models import Project
-from projects.reading import shareable_projects
+from projects.visibility import shareable_projects
 
 
 def read_from(actor: Actor, slug: str | None) -> None:
@@ -39,5 +39,5 @@ def _link(actor: Actor, reader: Project, source: Project, *, shared: bool) -> No
     with reader.writing(), source.writing():
         reader.shared, reader.shared_by = (source, actor.identity) if shared else (None, "")
         reader.save(update_fields=["shared", "shared_by"])
-        gate().record(replace(actor, project=reader), "project.changed", shared=source.slug if shared else None)
-        gate().record(replace(actor, project=source), "share.started" if shared else "share.ended", reader=reader.slug)
+        record_event(replace(actor, project=reader), "project.changed", shared=source.slug if shared else None)
+        record_event(replace(actor, project=source), "share.started" if shared else "share.ended", reader=reader.slug)

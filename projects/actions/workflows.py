@@ -32,6 +32,6 @@ def store_nodes(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[
             results.append((node, created))
         save_all([node for node, _ in results])
         for name in reshaped:
-            if len(Workflow.load(project, name).in_order) > limits.WORKFLOW_NODES:
-                raise Invalid(f"A workflow may have up to {limits.WORKFLOW_NODES:,} nodes.", field="workflow")
+            if len(Workflow.load(project, name).in_order) > limits.MAX_WORKFLOW_NODES:
+                raise Invalid(f"A workflow may have up to {limits.MAX_WORKFLOW_NODES:,} nodes.", field="workflow")
     return results

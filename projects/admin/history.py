@@ -10,7 +10,7 @@ from memory_site.lib.text import headline
 from projects.actions.history import delete_history
 from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor, visible_in_projects
 from projects.models import Build, ClientState, Conversation, ImportedRow, Message, Receipt, Report, Tally, WorkflowNode
-from projects.reading import visible_conversations, visible_messages
+from projects.visibility import visible_conversations, visible_messages
 
 
 class HistoryAdmin(ActionAdmin):

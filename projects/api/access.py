@@ -13,10 +13,10 @@ from projects.actions.keys import create_key, revoke_key
 from projects.actions.members import add_member, remove_member
 from projects.actions.projects import change_settings
 from projects.api.base import Collection, Endpoint
-from projects.api.serializers import Name
+from projects.api.serializers import NameField
 from projects.inputs import NewKeySerializer, NewMemberSerializer, SettingsSerializer
 from projects.models import Key, Member, Project
-from projects.reading import visible_keys
+from projects.visibility import visible_keys
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
@@ -79,7 +79,7 @@ class Members(Collection):
 
 class KeySerializer(serializers.ModelSerializer[Key]):
     holder = serializers.CharField()
-    made_by = Name(help_text="An agent's key is revoked when its maker stops being an owner.")
+    made_by = NameField(help_text="An agent's key is revoked when its maker stops being an owner.")
     status = serializers.ChoiceField(["active", "expired", "revoked"])
     key = serializers.CharField(required=False, help_text="The secret, only in the answer that creates it.")
 

@@ -52,8 +52,8 @@ def _count_request(key: Key) -> None:
     # DRF's throttles keep every request's time, which at this rate costs more than the request.
     name = f"requests:{key.digest}:{time.time() // 60:.0f}"
     cache.add(name, 0, 120)
-    if cache.incr(name) > limits.REQUESTS_A_MINUTE:
-        raise TooMany(f"This key is over the limit of {limits.REQUESTS_A_MINUTE:,} requests a minute.")
+    if cache.incr(name) > limits.MAX_REQUESTS_A_MINUTE:
+        raise TooMany(f"This key is over the limit of {limits.MAX_REQUESTS_A_MINUTE:,} requests a minute.")
 
 
 class KeyAuthentication(BaseAuthentication):

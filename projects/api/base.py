@@ -16,7 +16,7 @@ from rest_framework.viewsets import GenericViewSet
 
 from memory_site.lib import limits
 from memory_site.lib.api.paging import ListQuery, fetched_if_few
-from memory_site.lib.api.serializers import Input, Query, shared
+from memory_site.lib.api.serializers import InputSerializer, QuerySerializer, cached_serializer
 from memory_site.lib.counters import save_counts
 from memory_site.lib.database import snapshot
 from memory_site.lib.errors import Forbidden, Invalid, NotFound, TooLarge
@@ -31,8 +31,8 @@ class Endpoint(GenericViewSet[Any]):
     actor: Actor
     query: dict[str, Any]
 
-    input_class: type[Input] | None = None
-    query_class: type[Query] = Query
+    input_class: type[InputSerializer] | None = None
+    query_class: type[QuerySerializer] = QuerySerializer
     serializer_class: Any = None
     open_to_learner_keys = False
     only_reads = False  # whatever its method
@@ -54,12 +54,12 @@ class Endpoint(GenericViewSet[Any]):
             raise NotFound()
         if self.actor.learner and not self.open_to_learner_keys:
             raise Forbidden("This key reaches only its learner's records and conversations.")
-        if int(request.META.get("CONTENT_LENGTH") or 0) > limits.BODY_BYTES:
+        if int(request.META.get("CONTENT_LENGTH") or 0) > limits.MAX_BODY_BYTES:
             raise TooLarge(limits.BODY_TOO_LARGE)
         if "HTTP_TRANSFER_ENCODING" in request.META:
             raise Invalid("Send the body with a Content-Length header, not in chunks.")
         query_class = self.get_query_class()
-        self.query = shared(query_class).run_validation(self.query_values(query_class))
+        self.query = cached_serializer(query_class).run_validation(self.query_values(query_class))
         method = str(request.method).lower()
         if "HTTP_IDEMPOTENCY_KEY" in request.META and method in ("post", "patch", "delete") and self.keeps_receipts:
             handle = partial(getattr(self, method, self.http_method_not_allowed), request, *args, **kwargs)
@@ -73,12 +73,16 @@ class Endpoint(GenericViewSet[Any]):
         response["Cache-Control"] = "no-store"
         return super().finalize_response(request, response, *args, **kwargs)
 
-    def get_query_class(self) -> type[Query]:
-        return self.query_class if self.request.method in ("GET", "HEAD") and self.action != "retrieve" else Query
+    def get_query_class(self) -> type[QuerySerializer]:
+        return (
+            self.query_class
+            if self.request.method in ("GET", "HEAD") and self.action != "retrieve"
+            else QuerySerializer
+        )
 
-    def query_values(self, query_class: type[Query]) -> dict[str, Any]:
+    def query_values(self, query_class: type[QuerySerializer]) -> dict[str, Any]:
         """A parameter that takes several values may be repeated or joined by commas."""
-        fields = shared(query_class).fields
+        fields = cached_serializer(query_class).fields
         values: dict[str, Any] = {}
         for name, given in self.request.query_params.lists():
             if isinstance(fields.get(name), serializers.ListField):
@@ -91,13 +95,13 @@ class Endpoint(GenericViewSet[Any]):
 
     def given(self) -> dict[str, Any]:
         """The checked body of the request."""
-        checker = shared(self.input_class or Input, self.request.method == "PATCH")
+        checker = cached_serializer(self.input_class or InputSerializer, self.request.method == "PATCH")
         if self.request.data is None:
             raise Invalid("Expected a JSON object.")
         return checker.run_validation(self.request.data)
 
     def present(self, rows: Sequence[Any]) -> list[Any]:
-        return [shared(self.serializer_class).to_representation(row) for row in rows]
+        return [cached_serializer(self.serializer_class).to_representation(row) for row in rows]
 
     def with_redactions(self, answer: dict[str, Any], sent: Any) -> dict[str, Any]:
         return answer | {"redacted": credentials_in(sent) if self.actor.project.redact else []}
@@ -109,7 +113,7 @@ class Endpoint(GenericViewSet[Any]):
 class Listing(Endpoint):
     """Rows that can be listed. The fields of `query_class` filter them."""
 
-    query_class: type[Query] = ListQuery
+    query_class: type[QuerySerializer] = ListQuery
     cursor_field: ClassVar[str] = "id"
     selective_filters: tuple[str, ...] = ()  # those with an index, which pass few rows
 
@@ -157,12 +161,12 @@ class Batches(Endpoint):
         return self.present([row for row, _ in results]), any(created for _, created in results)
 
     def batch(self, data: Any) -> list[dict[str, Any]]:
-        if len(data) > limits.BATCH:
-            raise Invalid(f"An array may hold up to {limits.BATCH:,} objects; this has {len(data):,}.")
+        if len(data) > limits.MAX_BATCH_SIZE:
+            raise Invalid(f"An array may hold up to {limits.MAX_BATCH_SIZE:,} objects; this has {len(data):,}.")
         items = []
         for position, item in enumerate(data):
             try:
-                items.append(shared(self.input_class).run_validation(item))
+                items.append(cached_serializer(self.input_class).run_validation(item))
             except serializers.ValidationError as error:
                 raise serializers.ValidationError({str(position): error.detail}) from None
         return items

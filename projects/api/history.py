@@ -9,14 +9,14 @@ from rest_framework.response import Response
 
 from memory_site.lib import limits
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import Count, Query, Text, Time, Written
+from memory_site.lib.api.serializers import CountField, QuerySerializer, TextField, UTCDateTimeField, WrittenSerializer
 from memory_site.lib.errors import Invalid
 from projects.actions.history import add_builds, add_messages, add_turns, delete_history
 from projects.api.base import Batches, Collection, Listing, Resource
 from projects.history import DEFAULT_WINDOW, as_turns, last_messages, recent_messages, turns_for
 from projects.inputs import BuildInputSerializer, MessageInputSerializer, TurnInputSerializer
 from projects.models import Build, Conversation, Message
-from projects.reading import conversation_named, visible_conversations, visible_messages
+from projects.visibility import conversation_named, visible_conversations, visible_messages
 
 
 class Deletable(Resource):
@@ -27,8 +27,8 @@ class Deletable(Resource):
 
 
 class TimeQuery(ListQuery):
-    since = Time(source="created_at__gte")
-    until = Time(source="created_at__lt")
+    since = UTCDateTimeField(source="created_at__gte")
+    until = UTCDateTimeField(source="created_at__lt")
 
 
 class ConversationSerializer(serializers.ModelSerializer[Conversation]):
@@ -38,8 +38,8 @@ class ConversationSerializer(serializers.ModelSerializer[Conversation]):
 
 
 class ConversationQuery(TimeQuery):
-    name = Text()
-    learner = Text()
+    name = TextField()
+    learner = TextField()
 
 
 class Conversations(Deletable):
@@ -54,7 +54,7 @@ class Conversations(Deletable):
         return visible_conversations(self.actor)
 
 
-class MessageSerializer(Written):
+class MessageSerializer(WrittenSerializer):
     id = serializers.IntegerField()
     conversation = serializers.CharField(source="conversation.name")
     learner = serializers.CharField(source="conversation.learner")
@@ -63,14 +63,16 @@ class MessageSerializer(Written):
     content = serializers.CharField()
     metadata = serializers.JSONField(allow_null=True)
     build_result = serializers.JSONField(allow_null=True)
-    created_at = Time(required=True)
+    created_at = UTCDateTimeField(required=True)
 
 
 class MessageQuery(TimeQuery):
-    conversation = Text()
-    learner = Text(source="conversation__learner")
-    role = Text()
-    last = Count(1, limits.PAGE, help_text="Only this many of the latest by time, oldest first, in one page.")
+    conversation = TextField()
+    learner = TextField(source="conversation__learner")
+    role = TextField()
+    last = CountField(
+        1, limits.MAX_PAGE_SIZE, help_text="Only this many of the latest by time, oldest first, in one page."
+    )
 
 
 class Messages(Deletable, Collection):
@@ -106,19 +108,21 @@ class Messages(Deletable, Collection):
         return self.present(add_messages(actor=self.actor, items=items)), bool(items)
 
 
-class TurnSerializer(Written):
+class TurnSerializer(WrittenSerializer):
     id = serializers.IntegerField(help_text="Of its first message.")
     conversation = serializers.CharField(source="first.conversation.name")
     user = serializers.CharField()
     assistant = serializers.CharField()
     build_result = serializers.JSONField(allow_null=True)
-    created_at = Time(source="first.created_at", required=True)
+    created_at = UTCDateTimeField(source="first.created_at", required=True)
 
 
-class TurnQuery(Query):
-    conversation = Text(required=True)
-    learner = Text(default="")
-    context_window = Count(1, default=DEFAULT_WINDOW, help_text="3 turns up to 32k tokens, 10 up to 128k, else 20.")
+class TurnQuery(QuerySerializer):
+    conversation = TextField(required=True)
+    learner = TextField(default="")
+    context_window = CountField(
+        1, default=DEFAULT_WINDOW, help_text="3 turns up to 32k tokens, 10 up to 128k, else 20."
+    )
 
 
 class Turns(Batches, Listing):
@@ -145,7 +149,7 @@ class Turns(Batches, Listing):
         )
 
 
-class BuildSerializer(Written, serializers.ModelSerializer[Build]):
+class BuildSerializer(WrittenSerializer, serializers.ModelSerializer[Build]):
     outcome = serializers.ChoiceField(Build.OUTCOMES)
     summary = serializers.CharField()
 
@@ -155,8 +159,8 @@ class BuildSerializer(Written, serializers.ModelSerializer[Build]):
 
 
 class BuildQuery(TimeQuery):
-    model = Text()
-    q = Text(help_text="Words in the model or stack, or an outcome.")
+    model = TextField()
+    q = TextField(help_text="Words in the model or stack, or an outcome.")
 
 
 class Builds(Deletable, Collection):

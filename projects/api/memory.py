@@ -10,13 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import Choice, Text
+from memory_site.lib.api.serializers import AnyCaseChoiceField, TextField
 from memory_site.lib.errors import Conflict
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
 from projects.actions.reports import report_outcome
 from projects.api.base import Collection
 from projects.api.serializers import FixSerializer, MatchSerializer, NoteSerializer, SnippetSerializer
-from projects.errors.compare import Error
+from projects.error_matching.compare import Error
 from projects.gate import Outcome, gate
 from projects.inputs import (
     CommentSerializer,
@@ -28,26 +28,26 @@ from projects.inputs import (
 )
 from projects.models import Category, Kind, Memory
 from projects.models.memory import STATES, MemoryQuerySet
-from projects.reading import linked_ids, shared_memories, visible_memories
 from projects.search.fixes import count_fixes_awaiting_review, match_fix
 from projects.search.query import Hit
 from projects.search.similar import Repeats
+from projects.visibility import linked_ids, shared_memories, visible_memories
 
-MOST_COMPARED = 100  # a larger batch is a load rather than an agent's thought, and gets no `similar`
+MAX_COMPARED = 100  # a larger batch is a load rather than an agent's thought, and gets no `similar`
 
 
 class MemoryQuery(ListQuery):
     shared = serializers.BooleanField(required=False, help_text="List the shared project's approved memory instead.")
-    status = Choice(STATES)
+    status = AnyCaseChoiceField(STATES)
 
 
 class NoteQuery(MemoryQuery):
-    category = Choice(Category.values)
+    category = AnyCaseChoiceField(Category.values)
     pinned = serializers.BooleanField(required=False)
 
 
 class CodeQuery(MemoryQuery):
-    language = Text(source="language__iexact")
+    language = TextField(source="language__iexact")
 
 
 class Memories(Collection):
@@ -73,7 +73,7 @@ class Memories(Collection):
         return super().present(rows)
 
     def repeats(self, count: int) -> Repeats | None:
-        return Repeats(self.actor.project) if self.actor.is_agent and count <= MOST_COMPARED else None
+        return Repeats(self.actor.project) if self.actor.is_agent and count <= MAX_COMPARED else None
 
     def report(self, outcomes: Sequence[Outcome], repeats: Repeats | None) -> list[Any]:
         answers = self.present([outcome.memory for outcome in outcomes])

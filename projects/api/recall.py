@@ -9,26 +9,26 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory_site.lib import limits
-from memory_site.lib.api.serializers import Choice, Count, Query, Text, Time
+from memory_site.lib.api.serializers import AnyCaseChoiceField, CountField, QuerySerializer, TextField, UTCDateTimeField
 from projects.api.base import Endpoint
 from projects.api.serializers import AWAITING
 from projects.context import build_context
 from projects.inputs import ContextInputSerializer
 from projects.markdown import notes_as_markdown
 from projects.models import Message
+from projects.search.indexes import KINDS
 from projects.search.memory import count_awaiting_review, search_memory
 from projects.search.messages import search_messages
 from projects.search.query import Hit, Question, merged
-from projects.search.shelves import KINDS
 from projects.search.vectors import search_mode
 
 
-class SearchQuery(Query):
-    q = Text(limits.QUERY, required=True, help_text="Plain text; nothing in it is syntax.")
-    kind = serializers.ListField(child=Choice([*KINDS, Message.kind]), default=KINDS)
-    conversation = Text(default="", help_text="Look for messages in this conversation only.")
-    learner = Text(default="", help_text="Look in this learner's conversations, which are otherwise left out.")
-    limit = Count(1, limits.PAGE, default=10)
+class SearchQuery(QuerySerializer):
+    q = TextField(limits.MAX_QUERY_LENGTH, required=True, help_text="Plain text; nothing in it is syntax.")
+    kind = serializers.ListField(child=AnyCaseChoiceField([*KINDS, Message.kind]), default=KINDS)
+    conversation = TextField(default="", help_text="Look for messages in this conversation only.")
+    learner = TextField(default="", help_text="Look in this learner's conversations, which are otherwise left out.")
+    limit = CountField(1, limits.MAX_PAGE_SIZE, default=10)
 
 
 class SourceSerializer(serializers.Serializer[Any]):
@@ -42,7 +42,7 @@ class SourceSerializer(serializers.Serializer[Any]):
 class ResultSerializer(SourceSerializer):
     text = serializers.CharField()
     score = serializers.FloatField()
-    created_at = Time(required=True)
+    created_at = UTCDateTimeField(required=True)
     conversation = serializers.CharField(required=False)
     role = serializers.CharField(required=False)
     speaker = serializers.CharField(required=False)
@@ -100,8 +100,8 @@ class Context(Endpoint):
         return self.answer(build_context(self.actor, **self.given()))
 
 
-class MarkdownQuery(Query):
-    level = Count(1, 5, default=1, help_text="Of the top heading.")
+class MarkdownQuery(QuerySerializer):
+    level = CountField(1, 5, default=1, help_text="Of the top heading.")
 
 
 class Markdown(Endpoint):

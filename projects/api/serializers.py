@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from memory_site.lib.api.serializers import Time, Written
+from memory_site.lib.api.serializers import UTCDateTimeField, WrittenSerializer
 from projects.actor import name_of
 from projects.models import Category, Kind
 from projects.models.memory import STATES
@@ -12,7 +12,7 @@ from projects.models.memory import STATES
 AWAITING = "How many more matches are held back until a person reviews them."
 
 
-class Name(serializers.CharField):
+class NameField(serializers.CharField):
     """An identity shown as the name of the person or agent."""
 
     def to_representation(self, value: str) -> str:
@@ -27,7 +27,7 @@ class SimilarSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField()
 
 
-class MemorySerializer(Written):
+class MemorySerializer(WrittenSerializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Kind.values)
     status = serializers.ChoiceField(STATES, source="state")
@@ -40,14 +40,14 @@ class MemorySerializer(Written):
     reason = serializers.CharField(source="review.comment", help_text="The reviewer's comment on what you sent.")
     similar = SimilarSerializer(many=True, required=False, help_text="After an agent's proposal: what it repeats.")
     shared = serializers.BooleanField(help_text="Whether it comes from the shared project.")
-    expires_at = Time(required=True, allow_null=True)
+    expires_at = UTCDateTimeField(required=True, allow_null=True)
     supersedes = serializers.IntegerField(source="supersedes_id", allow_null=True)
     superseded_by = serializers.IntegerField(source="superseded_by_id", allow_null=True)
-    proposed_by = Name()
-    approved_by = Name()
-    approved_at = Time(required=True, allow_null=True)
-    created_at = Time(required=True)
-    updated_at = Time(required=True)
+    proposed_by = NameField()
+    approved_by = NameField()
+    approved_at = UTCDateTimeField(required=True, allow_null=True)
+    created_at = UTCDateTimeField(required=True)
+    updated_at = UTCDateTimeField(required=True)
 
 
 class NoteSerializer(MemorySerializer):

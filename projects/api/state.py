@@ -6,21 +6,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import Text, Written
+from memory_site.lib.api.serializers import TextField, WrittenSerializer
 from projects.actions.state import forget_state, store_state
 from projects.api.base import Collection
 from projects.inputs import StateInputSerializer
 from projects.models import ClientState
 
 
-class StateSerializer(Written, serializers.ModelSerializer[ClientState]):
+class StateSerializer(WrittenSerializer, serializers.ModelSerializer[ClientState]):
     class Meta:
         model = ClientState
         exclude = ["project", "holder"]
 
 
 class StateQuery(ListQuery):
-    key = Text()
+    key = TextField()
 
 
 class State(Collection):

@@ -10,7 +10,15 @@ from rest_framework.response import Response
 
 from memory_site.lib import limits
 from memory_site.lib.api.paging import DEFAULT_SIZE, ListQuery, page_response
-from memory_site.lib.api.serializers import Bytes, Choice, Count, Query, Text, Time, Written
+from memory_site.lib.api.serializers import (
+    AnyCaseChoiceField,
+    Base64Field,
+    CountField,
+    QuerySerializer,
+    TextField,
+    UTCDateTimeField,
+    WrittenSerializer,
+)
 from projects.actions.workflows import store_nodes
 from projects.api.base import Collection, Listing
 from projects.api.history import Deletable
@@ -19,9 +27,9 @@ from projects.models import NodeStatus, WorkflowNode
 from projects.workflows import Workflow, page_of_workflows
 
 
-class NodeSerializer(Written, serializers.ModelSerializer[WorkflowNode]):
+class NodeSerializer(WrittenSerializer, serializers.ModelSerializer[WorkflowNode]):
     dependencies = serializers.ListField(child=serializers.CharField())
-    result_base64 = Bytes(source="result_bytes", allow_null=True)
+    result_base64 = Base64Field(source="result_bytes", allow_null=True)
 
     class Meta:
         model = WorkflowNode
@@ -29,9 +37,9 @@ class NodeSerializer(Written, serializers.ModelSerializer[WorkflowNode]):
 
 
 class NodeQuery(ListQuery):
-    workflow = Text()
-    node = Text()
-    status = Choice(NodeStatus.values)
+    workflow = TextField()
+    node = TextField()
+    status = AnyCaseChoiceField(NodeStatus.values)
 
 
 class Nodes(Deletable, Collection):
@@ -57,16 +65,16 @@ class WorkflowSerializer(serializers.Serializer[Any]):
     running = serializers.IntegerField()
     completed = serializers.IntegerField()
     failed = serializers.IntegerField()
-    updated_at = Time(source="changed_at", required=True)
+    updated_at = UTCDateTimeField(source="changed_at", required=True)
 
 
-class WorkflowQuery(Query):
-    limit = Count(1, limits.PAGE, default=DEFAULT_SIZE)
-    cursor = Text()
+class WorkflowQuery(QuerySerializer):
+    limit = CountField(1, limits.MAX_PAGE_SIZE, default=DEFAULT_SIZE)
+    cursor = TextField()
 
 
-class ResumeQuery(Query):
-    workflow = Text(required=True)
+class ResumeQuery(QuerySerializer):
+    workflow = TextField(required=True)
 
 
 class ResumeSerializer(serializers.Serializer[Workflow]):

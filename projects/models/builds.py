@@ -26,11 +26,11 @@ class Build(models.Model):
     tallied_by = ()
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="builds")
-    model = models.CharField(max_length=limits.NAME)
+    model = models.CharField(max_length=limits.MAX_NAME_LENGTH)
     tasks = models.PositiveIntegerField()
     passed = models.PositiveIntegerField()
     failed = models.PositiveIntegerField(default=0)
-    stack = models.CharField(max_length=limits.NAME, blank=True)
+    stack = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)
     duration = models.FloatField(null=True, blank=True, help_text="In seconds.")
     created_at = models.DateTimeField(default=timezone.now)
 

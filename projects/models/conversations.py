@@ -17,8 +17,8 @@ class Conversation(models.Model):
     tallied_by = ()
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="conversations", db_index=False)
-    name = models.CharField(max_length=limits.NAME)
-    learner = models.CharField(max_length=limits.NAME, blank=True)  # whom it belongs to, by their own id
+    name = models.CharField(max_length=limits.MAX_NAME_LENGTH)
+    learner = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)  # whom it belongs to, by their own id
     started_by = models.CharField(max_length=200, blank=True, editable=False)  # empty if that was not recorded
     message_count = models.IntegerField(default=0)
     version = models.BigIntegerField(default=0)  # the project's at the last message
@@ -40,7 +40,7 @@ class Message(Searchable):
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages", db_index=False)
     role = models.CharField(max_length=40)
-    speaker = models.CharField(max_length=limits.NAME, blank=True)
+    speaker = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)
     content = models.TextField(blank=True)
     metadata = ExactJSONField(null=True, blank=True)
     build_result = ExactJSONField(null=True, blank=True)

@@ -29,7 +29,7 @@ class ReviewPolicy(models.TextChoices):
 
 class Project(models.Model):
     slug = models.SlugField(max_length=64, unique=True)
-    name = models.CharField(max_length=limits.NAME)
+    name = models.CharField(max_length=limits.MAX_NAME_LENGTH)
     review_policy = models.CharField(max_length=10, choices=ReviewPolicy, default=ReviewPolicy.REQUIRED)
     quorum = models.PositiveSmallIntegerField(default=1, help_text="How many people must approve.")
     redact = models.BooleanField("redact credentials", default=True)

@@ -13,7 +13,7 @@ class ClientState(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="state", db_index=False)
     holder = models.CharField(max_length=200)
-    key = models.CharField(max_length=limits.NAME)
+    key = models.CharField(max_length=limits.MAX_NAME_LENGTH)
     value = ExactJSONField(null=True, blank=True)
     updated_at = models.DateTimeField(default=timezone.now)
 

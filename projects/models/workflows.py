@@ -18,9 +18,9 @@ class WorkflowNode(models.Model):
     tallied_by = ("workflow",)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="workflow_nodes")
-    workflow = models.CharField(max_length=limits.NAME)
-    node = models.CharField(max_length=limits.NAME)
-    type = models.CharField(max_length=limits.NAME, blank=True)
+    workflow = models.CharField(max_length=limits.MAX_NAME_LENGTH)
+    node = models.CharField(max_length=limits.MAX_NAME_LENGTH)
+    type = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)
     status = models.CharField(max_length=10, choices=NodeStatus, default=NodeStatus.PENDING)
     dependencies = models.JSONField(default=list, blank=True)
     updated_at = models.DateTimeField(default=timezone.now)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from memory_site.lib.search.cache import opened
+from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import best
-from projects.errors.compare import Error, confidence
+from projects.error_matching.compare import Error, confidence
 from projects.models import Memory, MemoryStatus, Project
 from projects.models.memory import track_record
+from projects.search.indexes import STATUSES, PendingErrorIndex, ServedErrorIndex, eligible, sources
 from projects.search.query import Hit, reread, served
-from projects.search.shelves import STATUSES, PendingErrors, ServedErrors, eligible, sources
 
 CANDIDATES = 25
 TRACK_RECORD = 0.1
@@ -16,18 +16,20 @@ TRACK_RECORD = 0.1
 
 def match_fix(project: Project, error: Error) -> Hit | None:
     """Its score is the confidence that the errors share a cause. What has worked wins a close call."""
-    found = [hit for source, statuses in sources(project) for hit in _candidates(ServedErrors(source), error, statuses)]
+    found = [
+        hit for source, statuses in sources(project) for hit in _candidates(ServedErrorIndex(source), error, statuses)
+    ]
     hits = _same_cause(served(found, project), error)
     return max(hits, key=_preference, default=None)
 
 
 def count_fixes_awaiting_review(project: Project, error: Error) -> int:
-    found = _candidates(PendingErrors(project), error, STATUSES)
+    found = _candidates(PendingErrorIndex(project), error, STATUSES)
     return len(_same_cause(reread(found, Memory, lambda fix: fix.status == MemoryStatus.PENDING), error))
 
 
-def _candidates(shelf: ServedErrors, error: Error, statuses: Sequence[str]) -> list[Hit]:
-    with opened(shelf) as corpus:
+def _candidates(index: ServedErrorIndex, error: Error, statuses: Sequence[str]) -> list[Hit]:
+    with open_index(index) as corpus:
         scores = corpus.match(list(dict.fromkeys(error.words))).totals() * (1 + TRACK_RECORD * corpus["record"])
         slots = best(scores * eligible(corpus, statuses=statuses), CANDIDATES)
         return [Hit(pk, 0) for pk in corpus["id"][slots].tolist()]

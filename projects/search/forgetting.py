@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from memory_site.lib.search.cache import loaded_shelves, opened, unload
+from memory_site.lib.search.cache import loaded_indexes, open_index, unload
 from projects.models import Project
-from projects.search.shelves import ProjectShelf
+from projects.search.indexes import ProjectIndex
 
 
 def forget_erased() -> None:
-    shelves = [shelf for shelf in loaded_shelves() if isinstance(shelf, ProjectShelf)]
-    epochs = dict(Project.objects.filter(pk__in={shelf.project.pk for shelf in shelves}).values_list("pk", "epoch"))
-    for shelf in shelves:
-        if epochs.get(shelf.project.pk) == shelf.epoch:
+    indexes = [index for index in loaded_indexes() if isinstance(index, ProjectIndex)]
+    epochs = dict(Project.objects.filter(pk__in={index.project.pk for index in indexes}).values_list("pk", "epoch"))
+    for index in indexes:
+        if epochs.get(index.project.pk) == index.epoch:
             continue
-        project = Project.objects.filter(pk=shelf.project.pk, chain_id=shelf.project.chain_id).first()
-        if project and (current := replace(shelf, project=project)).rows().exists():
-            with opened(current):
+        project = Project.objects.filter(pk=index.project.pk, chain_id=index.project.chain_id).first()
+        if project and (current := replace(index, project=project)).rows().exists():
+            with open_index(current):
                 pass
         else:
-            unload(shelf)
+            unload(index)

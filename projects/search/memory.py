@@ -5,27 +5,27 @@ from typing import Any
 
 import numpy as np
 
-from memory_site.lib.search.cache import opened
+from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import Corpus
 from projects.actor import Actor
 from projects.gate import gate
 from projects.models import Kind, Memory, MemoryStatus, Project
 from projects.models.memory import EXPIRED
+from projects.search.indexes import KINDS, HeldBackIndex, ServedIndex, eligible, in_lead, sources
 from projects.search.query import Hit, Question, merged, reread, served, top_hits
 from projects.search.relevance import RARE_WORDS, relevance
-from projects.search.shelves import KINDS, HeldBack, Served, eligible, in_lead, sources
 
 LEAD_WORDS = 0.09
 CROWDING, CROWD = 0.3, 5
 TRACK_RECORD = 0.1
-MOST_WANTED = 5
+MAX_WANTED = 5
 MATCH = 0.35  # what counts as a match when nothing is being ranked
 
 
 def search_memory(project: Project, question: Question, kinds: Sequence[str], limit: int) -> list[Hit]:
     hits = []
     for source, statuses in sources(project):
-        with opened(Served(source)) as corpus:
+        with open_index(ServedIndex(source)) as corpus:
             hits += _rank(corpus, question, eligible(corpus, kinds, statuses), limit) if len(corpus) else []
     return served(merged(hits, limit), project)
 
@@ -36,8 +36,8 @@ def search_in_states(
     """Search a project's own memory, served or not. Only people may, as it reaches unapproved text."""
     actor.must_be_person()
     hits, statuses = [], [MemoryStatus.APPROVED if state == EXPIRED else state for state in states]
-    for shelf in (Served(actor.project), HeldBack(actor.project)):
-        with opened(shelf) as corpus:
+    for index in (ServedIndex(actor.project), HeldBackIndex(actor.project)):
+        with open_index(index) as corpus:
             allowed = eligible(corpus, kinds, statuses, expired_too=True)
             if states == [EXPIRED]:
                 allowed &= ~eligible(corpus)
@@ -46,12 +46,12 @@ def search_in_states(
 
 
 def count_awaiting_review(actor: Actor, question: Question, kinds: Sequence[str]) -> int:
-    with opened(HeldBack(actor.project)) as corpus:
+    with open_index(HeldBackIndex(actor.project)) as corpus:
         if not len(corpus) or not (pending := eligible(corpus, kinds, [MemoryStatus.PENDING])).any():
             return 0
         match = np.maximum(corpus.similarity(question.vector), corpus.match(question.words).totals() / 2)
         slots = np.flatnonzero(pending & (match > MATCH))
-        wanted = corpus["id"][slots[np.argsort(-match[slots])[:MOST_WANTED]]].tolist()
+        wanted = corpus["id"][slots[np.argsort(-match[slots])[:MAX_WANTED]]].tolist()
     if wanted and actor.is_agent:
         gate().note_demand(wanted)
     return len(slots)

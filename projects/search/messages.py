@@ -13,17 +13,17 @@ import numpy as np
 from django.db.models import QuerySet
 
 from memory_site.lib.rows import among, select
-from memory_site.lib.search.cache import opened
+from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import Corpus, Entry, best
 from memory_site.lib.search.words import words_of
 from memory_site.lib.text import fold
 from projects.actor import Actor
 from projects.models import Conversation, Message
-from projects.reading import conversation_named, visible_conversations
+from projects.search.indexes import ProjectIndex
 from projects.search.periods import periods_in
 from projects.search.query import UNRELATED, Hit, Question, reread, top_hits
-from projects.search.shelves import ProjectShelf
 from projects.search.vectors import usable
+from projects.visibility import conversation_named, visible_conversations
 
 SEEDS = 150
 SITTING_GAP = 3_600  # a longer silence, in seconds, starts a new sitting
@@ -42,8 +42,8 @@ _NOT_NAMES = frozenset({"", "user", "assistant", "system", "tool", "agent", "the
 
 
 @dataclass(frozen=True)
-class Messages(ProjectShelf):
-    """Each learner's conversations are a shelf of their own, so one never turns up in another's search."""
+class MessageIndex(ProjectIndex):
+    """Each learner's conversations are an index of their own, so one never turns up in another's search."""
 
     learner: str = ""
     traits = {"conversation": "i8", "time": "f8", "speaker": "u4", "length": "f4", "signs": "u1"}
@@ -108,7 +108,7 @@ def search_messages(
     learner = within.learner if within else learner
     if (conversation and not within) or (learner and not visible_conversations(actor).filter(learner=learner).exists()):
         return []
-    with opened(Messages(project, learner)) as corpus:
+    with open_index(MessageIndex(project, learner)) as corpus:
         allowed = corpus["alive"] & (corpus["conversation"] == within.pk) if within else corpus["alive"]
         hits = _rank(corpus, question, allowed, limit) if allowed.any() else []
     hits = reread(hits, Message, lambda message: message.project_id == project.pk)

@@ -20,7 +20,7 @@ _SETTING = frozenset(query_words("using " + " ".join(LANGUAGES)))  # "… using 
 
 @dataclass
 class Question:
-    """Analysed once, however many shelves it is put to."""
+    """Analysed once, however many indexes it is put to."""
 
     text: str
 

@@ -18,7 +18,7 @@ from projects.models import Project, Searchable
 
 logger = logging.getLogger(__name__)
 
-BATCH = 200
+BATCH_SIZE = 200
 _wanted = threading.Event()
 _loader = cache(Loader)
 
@@ -81,7 +81,7 @@ def fill_all_vectors() -> Iterator[int]:
     """Work through every row that lacks a vector, yielding the size of each batch."""
     for lacking in rows_lacking_vectors():
         last = 0
-        while rows := list(lacking.filter(pk__gt=last).only("project", "vector_model").order_by("pk")[:BATCH]):
+        while rows := list(lacking.filter(pk__gt=last).only("project", "vector_model").order_by("pk")[:BATCH_SIZE]):
             for project in Project.objects.filter(pk__in={row.project_id for row in rows}):
                 fill_vectors(project, [row for row in rows if row.project_id == project.pk])
             last = rows[-1].pk

@@ -13,7 +13,7 @@ from projects.models import Project
 register = template.Library()
 register.filter("name", name_of)
 
-MOST_LISTED = 12
+MAX_LISTED = 12
 
 
 @register.simple_tag(takes_context=True)
@@ -31,7 +31,7 @@ def nav_link(context: Any, page: str, label: str, in_project: bool = True, secti
 
 @register.simple_tag(takes_context=True)
 def my_projects(context: Any) -> list[Project]:
-    return list(Project.objects.filter(members__user=context["request"].user).order_by("name")[:MOST_LISTED])
+    return list(Project.objects.filter(members__user=context["request"].user).order_by("name")[:MAX_LISTED])
 
 
 @register.simple_tag(takes_context=True)

@@ -11,7 +11,7 @@ from projects.actor import Actor
 
 
 def project_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Hands the view the user's standing in the project of the address; outsiders get 404."""
+    """Give the view the user as an actor in the project of the address; outsiders get 404."""
 
     @never_cache
     @wraps(view)

@@ -9,30 +9,30 @@ from django.views.decorators.http import require_POST
 
 from memory_site.lib import limits
 from memory_site.lib.api.paging import page_of
-from memory_site.lib.api.serializers import Id, Query, Text
+from memory_site.lib.api.serializers import IdField, QuerySerializer, TextField
 from memory_site.lib.forms import page_query
 from projects.actions.history import delete_history
 from projects.actor import Actor
 from projects.history import around, last_messages
 from projects.models import Build
-from projects.reading import visible_conversations
 from projects.search.messages import search_messages
 from projects.search.query import Question
 from projects.views.access import project_page
+from projects.visibility import visible_conversations
 
-MOST_RESULTS = 30
+MAX_RESULTS = 30
 SHOWN = 60
 
 
-class Browse(Query):
-    q = Text(limits.QUERY)
-    conversation = Text(default="")
-    learner = Text(default="")
-    cursor = Id()
+class Browse(QuerySerializer):
+    q = TextField(limits.MAX_QUERY_LENGTH)
+    conversation = TextField(default="")
+    learner = TextField(default="")
+    cursor = IdField()
 
 
-class Reading(Query):
-    at = Id()
+class Reading(QuerySerializer):
+    at = IdField()
 
 
 @project_page
@@ -41,7 +41,7 @@ def conversations(request: HttpRequest, actor: Actor) -> HttpResponse:
     context: dict[str, Any] = {"query": query, "searching": query.get("q", "").strip()}
     if context["searching"]:
         context["hits"] = search_messages(
-            actor, Question(query["q"]), MOST_RESULTS, query["conversation"], query["learner"]
+            actor, Question(query["q"]), MAX_RESULTS, query["conversation"], query["learner"]
         )
     else:
         rows = visible_conversations(actor).filter(learner=query["learner"])

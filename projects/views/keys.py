@@ -8,8 +8,8 @@ from memory_site.lib.forms import refusals_shown_on
 from projects.actions.keys import create_key, revoke_key
 from projects.actor import Actor
 from projects.forms import KeyForm
-from projects.reading import visible_keys
 from projects.views.access import posted, project_page
+from projects.visibility import visible_keys
 
 
 @project_page

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from memory_site.lib import limits
 from memory_site.lib.api.paging import fetched_if_few, page_of
-from memory_site.lib.api.serializers import Choice, Id, Query, Text
+from memory_site.lib.api.serializers import AnyCaseChoiceField, IdField, QuerySerializer, TextField
 from memory_site.lib.database import snapshot
 from memory_site.lib.errors import NotFound
 from memory_site.lib.forms import page_query, refusals_shown_on
@@ -20,21 +20,21 @@ from projects.forms import MEMORY_FORMS, RevokeForm, ShownForm, initial_values
 from projects.gate import Shown, gate
 from projects.models import Kind, Memory, MemoryStatus, Project
 from projects.models.memory import STATES
-from projects.reading import linked_ids, shared_memories, visible_memories
 from projects.search.memory import count_awaiting_review, search_in_states, search_memory
 from projects.search.query import Question
 from projects.search.vectors import search_mode
 from projects.views.access import posted, project_page
+from projects.visibility import linked_ids, shared_memories, visible_memories
 
-MOST_RESULTS = 30
+MAX_RESULTS = 30
 ANY = "any_status"
 
 
-class Browse(Query):
-    q = Text(limits.QUERY)
-    kind = Choice(Kind.values)
-    status = Choice([*STATES, ANY], default=MemoryStatus.APPROVED)
-    cursor = Id()
+class Browse(QuerySerializer):
+    q = TextField(limits.MAX_QUERY_LENGTH)
+    kind = AnyCaseChoiceField(Kind.values)
+    status = AnyCaseChoiceField([*STATES, ANY], default=MemoryStatus.APPROVED)
+    cursor = IdField()
 
 
 @project_page
@@ -46,10 +46,10 @@ def browse(request: HttpRequest, actor: Actor) -> HttpResponse:
     if query.get("q", "").strip():
         question = Question(query["q"])
         if states == [MemoryStatus.APPROVED]:
-            hits = search_memory(actor.project, question, kinds, MOST_RESULTS)
+            hits = search_memory(actor.project, question, kinds, MAX_RESULTS)
             context["awaiting"] = count_awaiting_review(actor, question, kinds)
         else:
-            hits = search_in_states(actor, question, kinds, states, MOST_RESULTS)
+            hits = search_in_states(actor, question, kinds, states, MAX_RESULTS)
         context |= {"memories": [hit.row for hit in hits], "mode": search_mode()}
     else:
         rows = visible_memories(actor).filter(kind__in=kinds)

@@ -8,10 +8,10 @@ from django.shortcuts import render
 
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import validated
-from memory_site.lib.forms import Lines, refusals_shown_on
+from memory_site.lib.forms import TextAreaField, refusals_shown_on
 from projects.actor import Actor
 from projects.context import DEFAULT_TOKENS, build_context
-from projects.errors.compare import Error
+from projects.error_matching.compare import Error
 from projects.inputs import ContextInputSerializer
 from projects.markdown import notes_as_markdown
 from projects.search.fixes import count_fixes_awaiting_review, match_fix
@@ -27,7 +27,9 @@ class ContextForm(forms.Form):
 
 
 class ErrorForm(forms.Form):
-    error = Lines(required=True, rows=8, code=True, max_length=limits.TEXT, label="A program's output")
+    error = TextAreaField(
+        required=True, rows=8, code=True, max_length=limits.MAX_TEXT_LENGTH, label="A program's output"
+    )
 
 
 @project_page

@@ -8,21 +8,21 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from memory_site.lib.api.paging import DEFAULT_SIZE
-from memory_site.lib.api.serializers import Query, Text
+from memory_site.lib.api.serializers import QuerySerializer, TextField
 from memory_site.lib.forms import page_query
 from projects.actions.history import delete_history
 from projects.actor import Actor
 from projects.views.access import project_page
 from projects.workflows import Workflow, page_of_workflows
 
-MOST_DRAWN = 300
-MOST_EDGES = 2_000
+MAX_DRAWN = 300
+MAX_EDGES = 2_000
 WIDTH, HEIGHT, GAP_X, GAP_Y, MARGIN = 150, 46, 44, 18, 16
 
 
-class Browse(Query):
-    name = Text()
-    cursor = Text()
+class Browse(QuerySerializer):
+    name = TextField()
+    cursor = TextField()
 
 
 @project_page
@@ -53,7 +53,7 @@ def delete(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 def _show(request: HttpRequest, workflow: Workflow, **context: Any) -> HttpResponse:
     steps = {name: number for number, name in enumerate(workflow.to_run, 1)}
     context |= {"workflow": workflow, "rows": [(each, steps.get(each.node)) for each in workflow.in_order[:1_000]]}
-    if len(workflow.nodes) <= MOST_DRAWN and sum(len(each.dependencies) for each in workflow.nodes) <= MOST_EDGES:
+    if len(workflow.nodes) <= MAX_DRAWN and sum(len(each.dependencies) for each in workflow.nodes) <= MAX_EDGES:
         context["graph"] = _draw(workflow, steps)
     return render(request, "workflows/detail.html", context)
 

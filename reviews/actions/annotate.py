@@ -7,7 +7,7 @@ from memory_site.lib.redaction import credentials_in
 from projects.actor import Actor
 from reviews.audit.log import Log
 from reviews.models import Event
-from reviews.reading import visible_chunks
+from reviews.visibility import visible_chunks
 
 
 def add_event(*, actor: Actor, chunk_id: int, action: str, payload: Any = None) -> Event:

@@ -62,7 +62,7 @@ def decide_many(*, actor: Actor, decision: str, chunks: list[dict[str, int]], co
 
 
 def made_with(decision: Decision) -> QuerySet[Decision]:
-    """Return the standing decisions of one action. They share their reviewer and their time."""
+    """Return the active decisions of one action. They share their reviewer and their time."""
     same = Decision.objects.filter(reviewer=decision.reviewer, created_at=decision.created_at, undone=False)
     return same.filter(chunk__project=decision.chunk.project_id).exclude(verdict=Verdict.FLAG)
 
@@ -76,8 +76,8 @@ def undo_many(*, actor: Actor, batch: int) -> Results:
         if named is None:
             raise NotFound("You made no such decision, or its chunk has been erased.")
         decisions = list(made_with(named).order_by("-seq").values_list("chunk", "id"))
-        for start in range(0, len(decisions), limits.BATCH):
-            chunks += _undo(Changes(actor), decisions[start : start + limits.BATCH], results)
+        for start in range(0, len(decisions), limits.MAX_BATCH_SIZE):
+            chunks += _undo(Changes(actor), decisions[start : start + limits.MAX_BATCH_SIZE], results)
     results.decided = sorted(set(results.decided))
     fill_vectors(actor.project, [chunk.memory for chunk in chunks if chunk.memory])
     return results
@@ -85,15 +85,15 @@ def undo_many(*, actor: Actor, batch: int) -> Results:
 
 def _undo(changes: Changes, decisions: list[tuple[int, int]], results: Results) -> list[Chunk]:
     stored = chunks_to_change(changes.actor.project).select_related("memory").in_bulk([pk for pk, _ in decisions])
-    standing = defaultdict(list)
+    active = defaultdict(list)
     for each in Decision.objects.filter(chunk__in=stored, undone=False).select_related("revision").order_by("seq"):
-        standing[each.chunk_id].append(each)
+        active[each.chunk_id].append(each)
     for pk, decision in decisions:
         try:
-            if standing[pk][-1].pk != decision:
+            if active[pk][-1].pk != decision:
                 raise Conflict("A later decision has been made on it.")
-            changes.undo(changes.track(stored[pk]), standing[pk])
-            standing[pk].pop()
+            changes.undo(changes.track(stored[pk]), active[pk])
+            active[pk].pop()
             results.decided.append(pk)
         except Conflict as refusal:
             results.skipped.append({"id": pk, "reason": refusal.message})

@@ -16,7 +16,7 @@ from reviews.changes import Changes
 from reviews.inputs import OutputEditSerializer
 from reviews.models import OUTPUT, Chunk, Decision, Event, Run, Verdict
 from reviews.staleness import must_be_as_shown
-from reviews.standing import is_answered, standing_decisions
+from reviews.status import active_decisions, is_answered
 
 CODE_FIELD: dict[str, str] = {OUTPUT: "final_code", Kind.SNIPPET: "code", Kind.FIX: "fixed_code"}
 
@@ -77,7 +77,7 @@ def undo(*, actor: Actor, chunk_id: int, decision: int | None = None) -> Chunk:
         chunk = changes.load(pk=chunk_id)
         if decision and chunk.decisions.filter(pk=decision, undone=True).exists():
             return chunk
-        decisions = standing_decisions(chunk)
+        decisions = active_decisions(chunk)
         if not decisions:
             raise Conflict("There is no decision to undo.")
         if decision not in (None, decisions[-1].pk):
@@ -111,7 +111,7 @@ def _is_repeat(actor: Actor, chunk: Chunk, verdict: str, seen: int, comment: str
         return False
     if verdict == Verdict.APPROVE and chunk.memory and chunk.memory.superseded_by:
         return False
-    for earlier in reversed(standing_decisions(chunk)):
+    for earlier in reversed(active_decisions(chunk)):
         if seen not in (earlier.seen, earlier.revision.number):
             continue
         if earlier.choice != verdict:

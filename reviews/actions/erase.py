@@ -11,7 +11,7 @@ from reviews.audit.log import Log
 from reviews.changes import Changes, memory_of
 from reviews.models import Chunk, Verdict
 
-BATCH = 500
+BATCH_SIZE = 500
 
 
 def erase_chunks(*, actor: Actor, ids: Sequence[int], spare_kept: bool = False) -> int:
@@ -27,7 +27,7 @@ def erase(actor: Actor, chunks: QuerySet[Chunk]) -> int:
     """Call it while holding the project's lock."""
     _release_replaced(actor, chunks)
     count = 0
-    while batch := list(chunks.select_related("latest", "approved", "memory")[:BATCH]):
+    while batch := list(chunks.select_related("latest", "approved", "memory")[:BATCH_SIZE]):
         log = Log(actor)
         for chunk in batch:
             log.append("chunk.erased", chunk)

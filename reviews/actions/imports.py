@@ -14,7 +14,7 @@ from reviews.actions.submit import Submitter
 from reviews.audit.log import Log
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import OUTPUT, Chunk, Verdict
-from reviews.standing import is_answered
+from reviews.status import is_answered
 
 _VERDICTS = {"approved": Verdict.APPROVE, "rejected": Verdict.REJECT}
 

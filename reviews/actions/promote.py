@@ -19,7 +19,7 @@ from projects.inputs import MEMORY_INPUTS
 from projects.models import Kind, Memory, Project
 from projects.models.content import Content
 from reviews.models import OUTPUT, Chunk, Decision, KeptMemory, Revision, Run, Status, Verdict
-from reviews.reading import visible_chunk
+from reviews.visibility import visible_chunk
 
 
 def lessons_of(chunk: Chunk) -> dict[str, dict[str, Any]]:

@@ -12,8 +12,8 @@ from projects.models.content import IDENTITY, Content, fingerprint
 from projects.models.memory import EXPIRED
 from reviews.changes import SUPERSEDED, Changes, chunks_to_change, memory_of
 from reviews.models import Chunk, Decision, Revision, Status, Verdict
-from reviews.reading import Sight
 from reviews.staleness import must_be_as_shown
+from reviews.visibility import RevisionVisibility
 
 TURNED_DOWN = (MemoryStatus.REJECTED, MemoryStatus.REVOKED)
 
@@ -147,7 +147,7 @@ class Proposer:
     def _has_open_change(self, chunk: Chunk) -> bool:
         if not self.actor.is_agent or chunk.status not in (Status.PENDING, Status.CHANGES_REQUESTED):
             return False
-        return chunk.latest.author == self.actor.identity or Sight(self.actor, [chunk]).has_sent(
+        return chunk.latest.author == self.actor.identity or RevisionVisibility(self.actor, [chunk]).has_sent(
             chunk, chunk.latest.number
         )
 

@@ -11,7 +11,7 @@ from projects.models.content import Content
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import OUTPUT, Chunk, Revision, Run, Status
 from reviews.models.revisions import OUTPUT_FIELDS
-from reviews.reading import Sight
+from reviews.visibility import RevisionVisibility
 
 DETAILS = ["label", "agent", "uncertainty", "session_id", "review_mode", "runtime_mode"]
 EXECUTION = ["execution_status", "output", "error"]
@@ -40,7 +40,7 @@ class Submitter:
         paths, keys = {item.get("file_path", "") for item in items}, {item["key"] for item in items}
         chunks = [changes.track(chunk) for chunk in stored.filter(kind=OUTPUT, file_path__in=paths, key__in=keys)]
         self.chunks = {(chunk.file_path, chunk.key): chunk for chunk in chunks}
-        self.sight = Sight(self.actor, chunks)
+        self.visibility = RevisionVisibility(self.actor, chunks)
 
     def submit(self, item: dict[str, Any]) -> tuple[Chunk, bool]:
         path, key = item.get("file_path", ""), item["key"]
@@ -60,7 +60,7 @@ class Submitter:
             if _pick(item, [*DETAILS, *EXECUTION, "artifact"]):
                 raise Forbidden(f"The chunk {key!r} is another submitter's. Send all its content to share it.")
             return chunk, created
-        if self.sight.is_author(chunk, revision):
+        if self.visibility.is_author(chunk, revision):
             if changed := _assign(chunk, details):
                 self.changes.record("chunk.updated", chunk, data={"fields": changed})
             self._store_run(chunk, revision, "chunk.artifact_stored", _pick(item, ["artifact"]))
@@ -71,7 +71,7 @@ class Submitter:
             # One reporter's result is never mixed with another's.
             fresh = (
                 dict.fromkeys(EXECUTION, "")
-                if run and self.actor.is_agent and not self.sight.can_read_result(chunk, run)
+                if run and self.actor.is_agent and not self.visibility.can_read_result(chunk, run)
                 else {}
             )
             self._store_run(chunk, revision, "chunk.executed", fresh | execution | {"reporter": self.actor.identity})
@@ -81,7 +81,7 @@ class Submitter:
 
     def _resubmit(self, chunk: Chunk, given: Content, details: dict[str, Any]) -> Revision | None:
         """The revision that the rest of the item is about, if the actor may see it."""
-        shown = self.sight.revision(chunk)
+        shown = self.visibility.revision(chunk)
         if not given:
             return shown
         # Matching the last submission too means that a re-render leaves a reviewer's edit alone.
@@ -91,7 +91,7 @@ class Submitter:
                     self._credit(chunk, revision)
                     if chunk.status == Status.PENDING and self.actor.is_agent:
                         self.changes.keep(chunk).asked += 1
-                return revision if self.sight.can_read(chunk, revision) else None
+                return revision if self.visibility.can_read(chunk, revision) else None
         if not chunk.file_path and not self._may_replace(chunk, given):
             raise Conflict(f"{chunk.key!r} is the key of another submitter's work. Choose another.", field="key")
         content = dict(shown.content if shown else EMPTY)
@@ -116,13 +116,13 @@ class Submitter:
     def _revise(self, chunk: Chunk, content: Content, details: dict[str, Any]) -> Revision:
         _assign(chunk, {"agent": self.actor.name, "uncertainty": ""} | details)
         revision = self.changes.revise(chunk, content)
-        self.sight.sent[chunk.uid].add(revision.number)
+        self.visibility.sent[chunk.uid].add(revision.number)
         return revision
 
     def _credit(self, chunk: Chunk, revision: Revision) -> None:
-        if not self.sight.has_sent(chunk, revision.number):
+        if not self.visibility.has_sent(chunk, revision.number):
             self.changes.credit(chunk, revision)
-            self.sight.sent[chunk.uid].add(revision.number)
+            self.visibility.sent[chunk.uid].add(revision.number)
 
     def _store_run(self, chunk: Chunk, revision: Revision, action: str, values: dict[str, Any]) -> None:
         if values and _assign(run := run_of(revision) or Run(revision=revision), values):

@@ -17,7 +17,7 @@ from projects.actor import Actor
 from projects.models import Key, Kind, Memory, MemoryStatus, Project
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import OUTPUT, Chunk, Decision, Event, KeptMemory, Revision, Status, Verdict
-from reviews.standing import approved_revisions
+from reviews.status import approved_revisions
 
 _OPEN = (Status.PENDING, Status.CHANGES_REQUESTED)
 
@@ -69,10 +69,10 @@ def withdraw_key_work(
 
 def _withdraw(actor: Actor, rejections: dict[int, list[int]], comment: str) -> None:
     ids, now = list(rejections), timezone.now()
-    for start in range(0, len(ids), limits.BATCH):
+    for start in range(0, len(ids), limits.MAX_BATCH_SIZE):
         changes = Changes(actor)
         changes.log.now = now  # so that one undo takes it all back
-        chunks = chunks_to_change(actor.project).filter(pk__in=ids[start : start + limits.BATCH])
+        chunks = chunks_to_change(actor.project).filter(pk__in=ids[start : start + limits.MAX_BATCH_SIZE])
         for chunk in map(changes.track, chunks.select_related("memory")):
             for number in rejections[chunk.pk]:
                 changes.decide(chunk, Verdict.REJECT, comment, revision=chunk.revisions.get(number=number))

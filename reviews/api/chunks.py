@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import Query, shared, validated
+from memory_site.lib.api.serializers import QuerySerializer, cached_serializer, validated
 from memory_site.lib.errors import Invalid
 from projects.api.base import Collection, Listing
 from reviews.actions.claim import claim_next
@@ -36,14 +36,14 @@ from reviews.inputs import (
     UndoSerializer,
 )
 from reviews.models import OUTPUT, Chunk, Decision, Revision
-from reviews.reading import Sight, visible_chunk, visible_chunks
+from reviews.visibility import RevisionVisibility, visible_chunk, visible_chunks
 
 
 class ChunkQuery(ChunkFilter, ListQuery):
     pass
 
 
-class EraseQuery(Query, SpareKeptSerializer):
+class EraseQuery(QuerySerializer, SpareKeptSerializer):
     pass
 
 
@@ -55,7 +55,7 @@ class Chunks(Collection):
     input_class = ChunkInputSerializer
     query_class = ChunkQuery
 
-    def get_query_class(self) -> type[Query]:
+    def get_query_class(self) -> type[QuerySerializer]:
         return EraseQuery if self.action == "destroy" else super().get_query_class()
 
     def rows(self) -> QuerySet[Chunk]:
@@ -68,8 +68,8 @@ class Chunks(Collection):
         return filter_chunks(rows, [self.actor.project.pk], **filters)
 
     def present(self, rows: Sequence[Any]) -> list[Any]:
-        sight = Sight(self.actor, rows)
-        return super().present([chunk_values(chunk, sight, with_artifact=self.action != "list") for chunk in rows])
+        visibility = RevisionVisibility(self.actor, rows)
+        return super().present([chunk_values(chunk, visibility, with_artifact=self.action != "list") for chunk in rows])
 
     def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
         return self.upserted(submit_chunks(actor=self.actor, items=items))
@@ -123,8 +123,8 @@ class Decisions(Listing):
     def decide(self, request: Request, pk: int, **kwargs: Any) -> Response:
         """Decide on the revision that you read; 409 if a newer one has arrived."""
         chunk, recorded = decide(actor=self.actor, chunk_id=pk, **self.given())
-        values = chunk_values(chunk, Sight(self.actor, []), with_artifact=True)
-        answer = self.with_redactions(shared(ChunkSerializer).to_representation(values), request.data)
+        values = chunk_values(chunk, RevisionVisibility(self.actor, []), with_artifact=True)
+        answer = self.with_redactions(cached_serializer(ChunkSerializer).to_representation(values), request.data)
         return Response(answer, 201 if recorded else 200)
 
 
@@ -139,8 +139,8 @@ class Revisions(Listing):
         chunk = visible_chunk(self.actor, self.kwargs["pk"])
         if not self.actor.is_agent:
             return chunk.revisions.all()
-        sight = Sight(self.actor, [chunk])
-        shown = sight.revision(chunk)
+        visibility = RevisionVisibility(self.actor, [chunk])
+        shown = visibility.revision(chunk)
         return chunk.revisions.filter(
-            Q(number__in=sight.sent[chunk.uid]) | Q(pk__in=[chunk.approved_id, shown and shown.pk])
+            Q(number__in=visibility.sent[chunk.uid]) | Q(pk__in=[chunk.approved_id, shown and shown.pk])
         )

@@ -8,21 +8,21 @@ from rest_framework.response import Response
 
 from memory_site.lib import limits
 from memory_site.lib.answers import CODE, PROSE, REFUSED
-from memory_site.lib.api.serializers import Input, Text
+from memory_site.lib.api.serializers import InputSerializer, TextField
 from projects.api.base import Endpoint
 from reviews.actions.documents import scan_document
 from reviews.documents import check_document
 
 
-class FoundChunkSerializer(Input):
-    label = Text()  # type: ignore[assignment]
-    prompt = Text(limits.TEXT, required=True)
-    digest = Text(help_text="Of the revision that was saved there, if any.")
+class FoundChunkSerializer(InputSerializer):
+    label = TextField()  # type: ignore[assignment]
+    prompt = TextField(limits.MAX_TEXT_LENGTH, required=True)
+    digest = TextField(help_text="Of the revision that was saved there, if any.")
 
 
-class DocumentInputSerializer(Input):
-    file_path = Text(limits.PATH, required=True, help_text="From the top of the repository.")
-    chunks = serializers.ListField(child=FoundChunkSerializer(), max_length=limits.BATCH)
+class DocumentInputSerializer(InputSerializer):
+    file_path = TextField(limits.MAX_PATH_LENGTH, required=True, help_text="From the top of the repository.")
+    chunks = serializers.ListField(child=FoundChunkSerializer(), max_length=limits.MAX_BATCH_SIZE)
 
 
 class ApprovalSerializer(serializers.Serializer[Any]):

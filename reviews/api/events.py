@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory_site.lib.api.paging import ListQuery
-from memory_site.lib.api.serializers import Query, Text
+from memory_site.lib.api.serializers import QuerySerializer, TextField
 from projects.api.base import Endpoint, Listing
 from reviews.actions.annotate import add_comment, add_event, record_saveback
 from reviews.api.serializers import EventSerializer, VerificationSerializer
@@ -18,7 +18,7 @@ from reviews.audit.verify import verify
 from reviews.filters import EventFilter, filter_events
 from reviews.inputs import ChunkCommentSerializer, EventInputSerializer, SavebackInputSerializer
 from reviews.models import Event
-from reviews.reading import Sight, chunks_of, feedback, visible_chunk, visible_events
+from reviews.visibility import RevisionVisibility, chunks_of, feedback, visible_chunk, visible_events
 
 
 class EventQuery(EventFilter, ListQuery):
@@ -42,11 +42,11 @@ class Events(Listing):
 
     def present(self, rows: Sequence[Any]) -> list[Any]:
         chunks = chunks_of(self.actor, rows)
-        sight = Sight(self.actor, list(chunks.values()))
+        visibility = RevisionVisibility(self.actor, list(chunks.values()))
         for event in rows:
             chunk = chunks.get(event.subject)
             event.chunk_id = chunk and chunk.pk
-            event.readable_payload = event.payload if chunk and sight.can_read_detail(chunk, event) else None
+            event.readable_payload = event.payload if chunk and visibility.can_read_detail(chunk, event) else None
         return super().present(rows)
 
 
@@ -99,8 +99,8 @@ class Savebacks(Events):
         return Response(self.present(record_saveback(actor=self.actor, **self.given())), 201)
 
 
-class VerifyQuery(Query):
-    checkpoint = Text(help_text="An earlier checkpoint that the chain must still contain.")
+class VerifyQuery(QuerySerializer):
+    checkpoint = TextField(help_text="An earlier checkpoint that the chain must still contain.")
 
 
 class Verification(Endpoint):

@@ -4,19 +4,19 @@ from typing import Any
 
 from rest_framework import serializers
 
-from memory_site.lib.api.serializers import Time, Written
+from memory_site.lib.api.serializers import UTCDateTimeField, WrittenSerializer
 from projects.actor import name_of
-from projects.api.serializers import Name
+from projects.api.serializers import NameField
 from reviews.actions.submit import run_of
 from reviews.changes import text_of
 from reviews.models import OUTPUT, Chunk, Decision, Revision, Run, Status, Verdict
 from reviews.models.chunks import KINDS
-from reviews.reading import Sight
+from reviews.visibility import RevisionVisibility
 
 _NO_RUN = Run()
 
 
-class ChunkSerializer(Written):
+class ChunkSerializer(WrittenSerializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(KINDS)
     memory = serializers.IntegerField(source="memory_id", allow_null=True, help_text="The memory it proposes.")
@@ -46,42 +46,42 @@ class ChunkSerializer(Written):
     artifact = serializers.JSONField(required=False, help_text="Null if there is none; left out of lists.")
     comment = serializers.CharField(help_text="The reviewer's comment.")
     reviewed_by = serializers.CharField()
-    reviewed_at = Time(required=True, allow_null=True)
-    endorsed_by = serializers.ListField(child=Name(), help_text="Who has approved, while the quorum is not met.")
+    reviewed_at = UTCDateTimeField(required=True, allow_null=True)
+    endorsed_by = serializers.ListField(child=NameField(), help_text="Who has approved, while the quorum is not met.")
     claimed_by = serializers.CharField()
-    created_at = Time(required=True)
-    updated_at = Time(required=True)
+    created_at = UTCDateTimeField(required=True)
+    updated_at = UTCDateTimeField(required=True)
 
 
-def chunk_values(chunk: Chunk, sight: Sight, *, with_artifact: bool) -> dict[str, Any]:
+def chunk_values(chunk: Chunk, visibility: RevisionVisibility, *, with_artifact: bool) -> dict[str, Any]:
     """The chunk's columns, overlaid with the revision that this actor may read."""
-    revision = sight.revision(chunk)
+    revision = visibility.revision(chunk)
     run = revision and run_of(revision)
-    result = run if run and sight.can_read_result(chunk, run) else _NO_RUN
+    result = run if run and visibility.can_read_result(chunk, run) else _NO_RUN
     values = vars(chunk) | {"prompt": "", "response": "", "final_code": "", "content": None}
     if revision and chunk.kind == OUTPUT:
         values |= revision.content
     elif revision:
         values |= {"response": text_of(chunk.kind, revision.content), "content": revision.content}
-    if revision != chunk.latest or not sight.can_read_details(chunk):
+    if revision != chunk.latest or not visibility.can_read_details(chunk):
         values |= {"label": "", "session_id": "", "agent": "", "uncertainty": ""}
     approved = chunk.latest if chunk.approved_id == chunk.latest_id else chunk.approved
     values |= {
         "revision": revision and revision.number,
         "latest_revision": chunk.latest.number,
         "approved_revision": approved and approved.number,
-        "replaced": sight.was_replaced(chunk),
+        "replaced": visibility.was_replaced(chunk),
         "digest": revision.digest if revision else "",
         "execution_status": result.execution_status,
         "output": result.output,
         "error": result.error,
-        "comment": sight.comment(chunk),
+        "comment": visibility.comment(chunk),
         "reviewed_by": name_of(chunk.reviewed_by),
         "endorsed_by": chunk.endorsed_by,
         "claimed_by": name_of(chunk.claimed_by) if chunk.is_claimed else "",
     }
     if with_artifact:
-        values["artifact"] = run.artifact if run and sight.is_author(chunk, run.revision) else None
+        values["artifact"] = run.artifact if run and visibility.is_author(chunk, run.revision) else None
     return values
 
 
@@ -90,19 +90,19 @@ class RevisionSerializer(serializers.Serializer[Revision]):
     number = serializers.IntegerField()
     digest = serializers.CharField()
     content = serializers.DictField()
-    author = Name()
+    author = NameField()
     is_edit = serializers.BooleanField(help_text="Whether a reviewer made it while approving.")
-    created_at = Time(required=True)
+    created_at = UTCDateTimeField(required=True)
 
 
 class DecisionSerializer(serializers.Serializer[Decision]):
     id = serializers.IntegerField()
     decision = serializers.ChoiceField(Verdict.values, source="verdict")
     revision = serializers.IntegerField(source="revision.number")
-    reviewer = Name()
+    reviewer = NameField()
     comment = serializers.CharField()
     undone = serializers.BooleanField()
-    created_at = Time(required=True)
+    created_at = UTCDateTimeField(required=True)
 
 
 class PromotedSerializer(serializers.Serializer[Any]):
@@ -111,11 +111,11 @@ class PromotedSerializer(serializers.Serializer[Any]):
     status = serializers.CharField()
 
 
-class EventSerializer(Written):
+class EventSerializer(WrittenSerializer):
     id = serializers.IntegerField()
     seq = serializers.IntegerField(help_text="Its place in the project's chain.")
     action = serializers.CharField()
-    actor = Name()
+    actor = NameField()
     role = serializers.CharField(source="facts.role", help_text="The actor's role at the time.")
     chunk = serializers.IntegerField(source="chunk_id", allow_null=True)
     revision = serializers.IntegerField(source="facts.revision", allow_null=True)
@@ -123,7 +123,7 @@ class EventSerializer(Written):
     data = serializers.DictField(source="facts.data", default=dict)  # type: ignore[assignment]
     payload = serializers.JSONField(source="readable_payload", allow_null=True)
     hash = serializers.CharField()
-    created_at = Time(required=True)
+    created_at = UTCDateTimeField(required=True)
 
 
 class VerificationSerializer(serializers.Serializer[Any]):

@@ -12,7 +12,7 @@ from reviews.audit.wording import describe
 from reviews.changes import title_of
 from reviews.models import Chunk, Decision, Event, Revision, Verdict
 from reviews.models.decisions import ACTION
-from reviews.standing import approvers
+from reviews.status import approvers
 
 
 @dataclass

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from memory_site.lib.digests import canonical, canonical_time, new_salt, sha256
 from memory_site.lib.rows import save_all
+from memory_site.lib.types import JSON
 from projects.actor import Actor
 from reviews.models import Chunk, Event, EventDetail, Feedback, Revision, Submission
 from reviews.models.feedback import FEEDBACK_ACTIONS
@@ -85,3 +86,9 @@ class Log:
             for event, chunk in self._to_tell
             for submitter in sorted(submitters[chunk.pk] - {event.actor})
         ]
+
+
+def append_event(actor: Actor, action: str, data: dict[str, JSON]) -> None:
+    log = Log(actor)
+    log.append(action, data=data)
+    log.save()

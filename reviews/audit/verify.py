@@ -12,11 +12,11 @@ from projects.models import Memory, Project
 from reviews.audit.checkpoints import Checkpoint
 from reviews.models import Chunk, Decision, Revision
 from reviews.models.decisions import ACTION
-from reviews.standing import memory_status
+from reviews.status import memory_status
 
 NEW_REVISION = {"chunk.submitted", "chunk.revised", "chunk.edited"}
 DECISIONS = {action: verdict for verdict, action in ACTION.items()}
-BATCH = 500
+BATCH_SIZE = 500
 # Plain rows are read where they can be, as model instances cost more than the checks.
 _DETAIL = ["detail__salt", "detail__text"]
 _DECISION = ["chunk_id", "revision_id", "seq", "verdict", "reviewer", "comment", "undone"]
@@ -110,7 +110,7 @@ def _check_chunks(project: Project) -> None:
     last = 0
     chunks = Chunk.objects.filter(project=project).select_related("memory").defer("memory__vector").order_by("id")
     events = project.events.values_list("subject", "seq", "action", "actor", "record", *_DETAIL, named=True)
-    while batch := list(chunks.filter(id__gt=last)[:BATCH]):
+    while batch := list(chunks.filter(id__gt=last)[:BATCH_SIZE]):
         last, ids = batch[-1].pk, [chunk.pk for chunk in batch]
         histories: dict[Any, _History] = {chunk.uid: _History() for chunk in batch}
         for event in sorted(events.filter(subject__in=histories), key=lambda event: event.seq):

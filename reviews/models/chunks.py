@@ -57,14 +57,14 @@ class Chunk(models.Model):
     kind = models.CharField(max_length=10, choices=[(kind, kind) for kind in KINDS], default=OUTPUT)
     memory = models.OneToOneField(Memory, models.CASCADE, null=True, editable=False)
 
-    file_path = models.CharField(max_length=limits.PATH, blank=True)
+    file_path = models.CharField(max_length=limits.MAX_PATH_LENGTH, blank=True)
     has_absolute_path = models.BooleanField(default=False, editable=False)
-    key = models.CharField(max_length=limits.NAME, blank=True)
-    label = models.CharField(max_length=limits.NAME, blank=True)
-    title = models.CharField(max_length=limits.NAME, editable=False)  # the start of the latest revision
-    agent = models.CharField(max_length=limits.NAME, blank=True)
+    key = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)
+    label = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)
+    title = models.CharField(max_length=limits.MAX_NAME_LENGTH, editable=False)  # the start of the latest revision
+    agent = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)
     uncertainty = models.CharField(max_length=10, choices=Uncertainty, blank=True)
-    session_id = models.CharField(max_length=limits.NAME, blank=True)
+    session_id = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)
     review_mode = models.CharField(max_length=10, choices=ReviewMode, blank=True)
     runtime_mode = models.CharField(max_length=10, choices=RuntimeMode, blank=True)
 

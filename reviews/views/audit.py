@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from memory_site.lib.api.paging import fetched_if_few, page_of
-from memory_site.lib.api.serializers import Id, Text
+from memory_site.lib.api.serializers import IdField, TextField
 from memory_site.lib.forms import page_query, refusals_shown_on
 from projects.actor import Actor, name_of
 from projects.views.access import project_page
@@ -12,15 +12,15 @@ from reviews.audit.entries import entries
 from reviews.audit.verify import verify
 from reviews.audit.wording import FAMILIES, PHRASES
 from reviews.filters import EventFilter, about_chunks, actors_in_log, filter_events
-from reviews.reading import visible_events
+from reviews.visibility import visible_events
 
 # Verifying reads the whole log, so a longer one is verified when someone asks.
 VERIFIED_ON_SIGHT = 5_000
 
 
 class LogQuery(EventFilter):
-    q = Text()
-    cursor = Id()
+    q = TextField()
+    cursor = IdField()
 
 
 class CheckpointForm(forms.Form):

@@ -22,7 +22,7 @@ from reviews.display import fields_of
 from reviews.forms import PeriodForm, bulk_decision
 from reviews.models import Chunk
 from reviews.views.last_action import last_action
-from reviews.views.place import Place
+from reviews.views.queue_state import QueueState
 
 MAX_PAGE_CHARS = 2_000_000  # every chunk is shown whole, so long ones make for a shorter list
 
@@ -46,19 +46,19 @@ def several(request: HttpRequest, actor: Actor) -> HttpResponse:
                 "ticked": request.POST.getlist("seen"),
             }
     with snapshot():
-        place = Place(request, actor := Actor.of_user(request.user, pk=actor.project.pk))
+        queue = QueueState(request, actor := Actor.of_user(request.user, pk=actor.project.pk))
         context |= {
-            "place": place,
-            "rows": list(_rows(actor, place)),
-            "last_action": last_action(actor.identity, place.actors),
+            "queue": queue,
+            "rows": list(_rows(actor, queue)),
+            "last_action": last_action(actor.identity, queue.actors),
         }
         return render(request, "queue/several.html", context, status=400 if "refusal" in context else 200)
 
 
-def _rows(actor: Actor, place: Place) -> Iterator[dict[str, Any]]:
+def _rows(actor: Actor, queue: QueueState) -> Iterator[dict[str, Any]]:
     room = MAX_PAGE_CHARS
-    chunks = place.matching.filter(project=actor.project).select_related("latest").defer("latest__folded")
-    for chunk in chunks[: limits.BATCH].iterator(20):
+    chunks = queue.matching.filter(project=actor.project).select_related("latest").defer("latest__folded")
+    for chunk in chunks[: limits.MAX_BATCH_SIZE].iterator(20):
         seen = f"{chunk.pk}:{chunk.latest.number}:{actor.project.event_count}"
         yield {"chunk": chunk, "fields": fields_of(chunk, chunk.latest), "seen": seen}
         if (room := room - len(chunk.latest.text)) < 0:
@@ -95,7 +95,9 @@ def _revoke(request: HttpRequest, asked: dict[str, Any], confirm: str) -> bool:
 
 def _preview(withdrawal: Withdrawal) -> dict[str, Any]:
     def listed(ids: list[int]) -> list[Chunk]:
-        chunks = list(Chunk.objects.filter(pk__in=ids[: limits.BATCH]).select_related("approved").order_by("id"))
+        chunks = list(
+            Chunk.objects.filter(pk__in=ids[: limits.MAX_BATCH_SIZE]).select_related("approved").order_by("id")
+        )
         for chunk in chunks:
             if chunk.approved:  # what is at stake is the text in use
                 chunk.title = title_of(chunk.kind, chunk.approved.content)

@@ -23,17 +23,17 @@ from reviews.changes import Changes
 from reviews.forms import DecisionForm, edit_form
 from reviews.inputs import ChunkCommentSerializer, PromotionSerializer
 from reviews.models import Chunk
-from reviews.reading import visible_chunk
 from reviews.staleness import Stale, must_be_as_shown
-from reviews.views.place import Place
 from reviews.views.queue import render_queue
+from reviews.views.queue_state import QueueState
+from reviews.visibility import visible_chunk
 
 
 @project_page
 @require_POST
 def decide_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_review()
-    place, form = Place(request, actor), DecisionForm(request.POST)
+    queue, form = QueueState(request, actor), DecisionForm(request.POST)
     try:
         is_valid, chunk = form.is_valid(), visible_chunk(actor, pk)
         if not is_valid:
@@ -42,10 +42,10 @@ def decide_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse
         given = form.cleaned_data
         if given["decision"] == "comment":
             add_comment(actor=actor, chunk_id=pk, **validated(ChunkCommentSerializer, {"comment": given["comment"]}))
-            return redirect(place.url(chunk=pk))
+            return redirect(queue.url(chunk=pk))
         edits = {"supersedes": given["replaces"]} if given["replaces"] else None
         if (
-            place.editing
+            queue.editing
             and (edits := edit_form(actor, chunk.kind, chunk.latest.content, request.POST).changes()) is None
         ):
             raise Invalid("Correct the edit, then approve it.")
@@ -60,13 +60,13 @@ def decide_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse
     except (Invalid, Conflict, NotFound) as refusal:
         with snapshot():
             return _stay(request, Actor.of_user(request.user, pk=actor.project.pk), pk, refusal, form)
-    return redirect(place.url(chunk=place.after(pk)))
+    return redirect(queue.url(chunk=queue.after(pk)))
 
 
 def _stay(request: HttpRequest, actor: Actor, pk: int, refusal: Refusal, form: DecisionForm) -> HttpResponse:
     """Show the chunk as it is now, with the reason and everything that was typed."""
-    place, chunk = Place(request, actor), actor.project.chunks.filter(pk=pk).first()
-    place.chunk_id = pk
+    queue, chunk = QueueState(request, actor), actor.project.chunks.filter(pk=pk).first()
+    queue.chunk_id = pk
     typed: dict[str, Any] = {}
     if chunk:
         # The new page vouches for the present state, so whatever else is wrong, it must say what has moved.
@@ -75,10 +75,10 @@ def _stay(request: HttpRequest, actor: Actor, pk: int, refusal: Refusal, form: D
             "refusal": refusal.message if isinstance(refusal, Stale) else str(refusal),
             "comment": request.POST.get("comment", ""),
             "comment_for": form.objection,
-            "edit_form": place.editing and edit_form(actor, chunk.kind, chunk.latest.content, request.POST),
+            "edit_form": queue.editing and edit_form(actor, chunk.kind, chunk.latest.content, request.POST),
         }
-    response = render_queue(request, place, seen=form.cleaned_data.get("revision"), status=refusal.status, **typed)
-    return replace_url(response, place.url(chunk=place.chunk_id, edit=place.editing and 1))
+    response = render_queue(request, queue, seen=form.cleaned_data.get("revision"), status=refusal.status, **typed)
+    return replace_url(response, queue.url(chunk=queue.chunk_id, edit=queue.editing and 1))
 
 
 def _staleness(actor: Actor, chunk: Chunk, form: DecisionForm) -> Stale | None:
@@ -103,7 +103,7 @@ def undo_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
         pk = min(results.decided, default=pk)
     else:
         undo(actor=actor, chunk_id=pk)
-    return redirect(Place(request, actor).url(chunk=pk))
+    return redirect(QueueState(request, actor).url(chunk=pk))
 
 
 @project_page
@@ -120,11 +120,11 @@ def promote_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpRespons
 @require_POST
 def erase_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_own()
-    place, kept = Place(request, actor), list(kept_from([visible_chunk(actor, pk)]))
+    queue, kept = QueueState(request, actor), list(kept_from([visible_chunk(actor, pk)]))
     if [str(memory.pk) for memory in kept] != request.POST.getlist("kept"):
         messages.error(request, "Nothing was erased. What was kept from this chunk has changed since you opened it.")
-        return redirect(place.url(chunk=pk))
+        return redirect(queue.url(chunk=pk))
     spare = "spare_kept" in request.POST
     erase_chunks(actor=actor, ids=[pk], spare_kept=spare)
     messages.success(request, f"Erased {get_text_list(['the chunk', *([] if spare else map(str, kept))], 'and')}.")
-    return redirect(place.url(chunk=place.after(pk)))
+    return redirect(queue.url(chunk=queue.after(pk)))

@@ -23,16 +23,16 @@ from reviews.audit.entries import Entry, history_of
 from reviews.changes import text_of
 from reviews.display import as_plain_text, replaced_by
 from reviews.models import OUTPUT, Chunk, Event, Revision, Run, Status
-from reviews.standing import is_answered
+from reviews.status import is_answered
 
-MOST_EVENTS = 50
-MOST_TURNS = 200
-MOST_SIDE_CHARS = 20_000  # of transcripts and artifacts; what is under review is never cut
+MAX_EVENTS = 50
+MAX_TURNS = 200
+MAX_SIDE_CHARS = 20_000  # of transcripts and artifacts; what is under review is never cut
 LANGUAGE_OF_SUFFIX = {"rmd": "r", "qmd": "r", "ipynb": "python"}
 
 
 @dataclass
-class Detail:
+class ChunkDetail:
     actor: Actor
     chunk: Chunk
     seen: int | None = None  # the revision that the reviewer tried to decide on, if it was stale
@@ -118,12 +118,12 @@ class Detail:
 
     def timeline(self) -> list[Entry]:
         events = Event.objects.filter(project=self.chunk.project_id, subject=self.chunk.uid).select_related("detail")
-        return history_of(self.chunk, sorted(events.order_by("-seq")[:MOST_EVENTS], key=_when))
+        return history_of(self.chunk, sorted(events.order_by("-seq")[:MAX_EVENTS], key=_when))
 
     def _records(self, name: str, default_field: str) -> list[dict[str, str]]:
         """An artifact is any JSON, so take whatever shape is there."""
         value = self.artifact.get(name) or []
-        records = value[:MOST_TURNS] if isinstance(value, list) else [value]
+        records = value[:MAX_TURNS] if isinstance(value, list) else [value]
         records = [record if isinstance(record, dict) else {default_field: record} for record in records]
         return [{key: _clip(part) for key, part in record.items() if part is not None} for record in records]
 
@@ -147,4 +147,4 @@ def _when(event: Event) -> tuple[Any, int]:
 
 def _clip(value: Any) -> str:
     text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
-    return text if len(text) <= MOST_SIDE_CHARS else text[:MOST_SIDE_CHARS] + "\n… (the API has the rest)"
+    return text if len(text) <= MAX_SIDE_CHARS else text[:MAX_SIDE_CHARS] + "\n… (the API has the rest)"

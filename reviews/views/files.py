@@ -8,19 +8,19 @@ from django.shortcuts import render
 
 from memory_site.lib import limits
 from memory_site.lib.api.paging import page_of_names
-from memory_site.lib.api.serializers import Query, Text
+from memory_site.lib.api.serializers import QuerySerializer, TextField
 from memory_site.lib.forms import page_query
 from projects.actor import Actor
 from projects.views.access import project_page
 from reviews.models import Chunk, Event
 from reviews.ordering import awaiting_others
 
-MOST_FILES = 50
+MAX_FILES = 50
 
 
-class Browse(Query):
-    file_path = Text(limits.PATH)
-    cursor = Text(limits.PATH)
+class Browse(QuerySerializer):
+    file_path = TextField(limits.MAX_PATH_LENGTH)
+    cursor = TextField(limits.MAX_PATH_LENGTH)
 
 
 @project_page
@@ -31,9 +31,9 @@ def files(request: HttpRequest, actor: Actor) -> HttpResponse:
         events = Event.objects.filter(project=actor.project, subject=OuterRef("uid"), action="saveback.saved")
         saved = Exists(events.filter(created_at__gte=OuterRef("reviewed_at")))
         own = Chunk.objects.filter(pk__in=chunks.filter(file_path=path))
-        paths, context["chunks"] = [path], own.annotate(is_saved=saved).order_by("id")[: limits.BATCH]
+        paths, context["chunks"] = [path], own.annotate(is_saved=saved).order_by("id")[: limits.MAX_BATCH_SIZE]
     else:
-        paths, context["cursor"] = page_of_names(chunks, "file_path", limit=MOST_FILES, cursor=query.get("cursor"))
+        paths, context["cursor"] = page_of_names(chunks, "file_path", limit=MAX_FILES, cursor=query.get("cursor"))
     counts = {status: Count("id", filter=Q(status=status)) for status in ("approved", "pending", "draft")}
     # The link leads to the reader's own queue, which leaves out what they have approved already.
     for endorsed in awaiting_others([actor]):

@@ -18,29 +18,29 @@ from reviews.forms import edit_form
 from reviews.models import Uncertainty
 from reviews.models.chunks import KINDS
 from reviews.ordering import RANKS
-from reviews.reading import visible_chunk
-from reviews.views.detail import Detail
+from reviews.views.detail import ChunkDetail
 from reviews.views.last_action import last_action
-from reviews.views.place import ROWS, Place
+from reviews.views.queue_state import ROWS, QueueState
+from reviews.visibility import visible_chunk
 
 
 @project_page
 @require_safe
 def project_queue(request: HttpRequest, actor: Actor) -> HttpResponse:
-    return _queue_or_arrivals(request, Place(request, actor))
+    return _queue_or_arrivals(request, QueueState(request, actor))
 
 
 @never_cache
 @require_safe
 def all_queues(request: HttpRequest) -> HttpResponse:
     with snapshot():
-        return _queue_or_arrivals(request, Place(request, None))
+        return _queue_or_arrivals(request, QueueState(request, None))
 
 
-def _queue_or_arrivals(request: HttpRequest, place: Place) -> HttpResponse:
-    if place.arrived_after is None:
-        return render_queue(request, place)
-    return JsonResponse({"arrivals": place.arrivals(place.arrived_after)})
+def _queue_or_arrivals(request: HttpRequest, queue: QueueState) -> HttpResponse:
+    if queue.arrived_after is None:
+        return render_queue(request, queue)
+    return JsonResponse({"arrivals": queue.arrivals(queue.arrived_after)})
 
 
 @project_page
@@ -52,7 +52,7 @@ def chunk(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 
 @project_page
 def history(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    return render(request, "queue/timeline.html", {"detail": Detail(actor, visible_chunk(actor, pk))})
+    return render(request, "queue/timeline.html", {"detail": ChunkDetail(actor, visible_chunk(actor, pk))})
 
 
 @project_page
@@ -60,42 +60,47 @@ def revision(request: HttpRequest, actor: Actor, pk: int, number: int) -> HttpRe
     """One revision as it was, for whoever follows a link from the log."""
     chunk = visible_chunk(actor, pk)
     shown = get_object_or_404(chunk.revisions, number=number)
-    context = {"chunk": chunk, "revision": shown, "fields": fields_of(chunk, shown), "detail": Detail(actor, chunk)}
+    context = {
+        "chunk": chunk,
+        "revision": shown,
+        "fields": fields_of(chunk, shown),
+        "detail": ChunkDetail(actor, chunk),
+    }
     return render(request, "queue/revision.html", context)
 
 
 def render_queue(
-    request: Any, place: Place, *, seen: int | None = None, status: int = 200, **extra: Any
+    request: Any, queue: QueueState, *, seen: int | None = None, status: int = 200, **extra: Any
 ) -> HttpResponse:
-    chunks = place.everything.select_related("latest__run", "memory")
-    chunk = chunks.filter(pk=place.chunk_id).first() if place.chunk_id else None
-    if place.chunk_id and chunk is None:
+    chunks = queue.everything.select_related("latest__run", "memory")
+    chunk = chunks.filter(pk=queue.chunk_id).first() if queue.chunk_id else None
+    if queue.chunk_id and chunk is None:
         messages.error(request, "The chunk that you had open has been erased.")
-        place.chunk_id, place.editing = None, False
-    rows = place.window()
+        queue.chunk_id, queue.editing = None, False
+    rows = queue.window()
     for row in rows:
-        row.project = place.actors[row.project_id].project
+        row.project = queue.actors[row.project_id].project
     context = {
-        "place": place,
+        "queue": queue,
         "rows": rows[:ROWS],
-        "row_url": f"{place.path}?{place.query()}&chunk=".replace("?&", "?"),
-        "later_url": len(rows) > ROWS and place.url(start=rows[ROWS].pk),
-        "first_url": place.start and place.url(start=None),
+        "row_url": f"{queue.path}?{queue.query()}&chunk=".replace("?&", "?"),
+        "later_url": len(rows) > ROWS and queue.url(start=rows[ROWS].pk),
+        "first_url": queue.start and queue.url(start=None),
         "kinds": KINDS,
         "ranks": RANKS,
         "uncertainties": Uncertainty.values,
-        "agents": agent_names(place.actors),
-        "last_action": last_action(place.identity, place.actors),
+        "agents": agent_names(queue.actors),
+        "last_action": last_action(queue.identity, queue.actors),
     }
     if chunk := chunk or (chunks.filter(pk=rows[0].pk).first() if rows else None):
-        actor = place.actors[chunk.project_id]
+        actor = queue.actors[chunk.project_id]
         chunk.project = actor.project
         context |= {
             "chunk": chunk,
-            "detail": Detail(actor, chunk, seen),
-            "next_id": place.after(chunk.pk),
-            "previous_id": place.before(chunk.pk),
-            "edit_form": place.editing and actor.can_review and edit_form(actor, chunk.kind, chunk.latest.content),
+            "detail": ChunkDetail(actor, chunk, seen),
+            "next_id": queue.after(chunk.pk),
+            "previous_id": queue.before(chunk.pk),
+            "edit_form": queue.editing and actor.can_review and edit_form(actor, chunk.kind, chunk.latest.content),
         }
     template = "queue/panes.html" if request.htmx else "queue/page.html"
     return render(request, template, context | extra, status=status)

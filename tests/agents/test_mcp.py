@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from memory_site.client import Memory
-from memory_site.mcp import endpoint
+from memory_site.server import mcp as endpoint
 from tests.servers import COMMAND
 
 

@@ -1,8 +1,10 @@
 """Timing, reporting and set-up that the suites share."""
 
+import importlib
 import os
 import re
 import statistics
+import tempfile
 import time
 import uuid
 from itertools import islice
@@ -12,6 +14,18 @@ from urllib.parse import urlsplit
 import psycopg
 
 from tests.servers import Http, Server
+
+
+def run_suites(parser, package, known, default):
+    parser.add_argument("suites", nargs="*", default=default, metavar="SUITE", help=f"any of: {', '.join(known)}")
+    options = parser.parse_args()
+    if unknown := set(options.suites) - set(known):
+        parser.error(f"unknown suite: {', '.join(unknown)}")
+    for suite in options.suites:
+        print(f"\n## {suite}\n\n| Measure | Memory Site | Peer | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            options.folder = Path(folder)
+            importlib.import_module(f"{package}.{suite}").run(options)
 
 
 def seconds(work):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from memory_site.documents.files import Document
+from memory_site.client.documents.files import Document
 from memory_site.lib.errors import Invalid
 
 SAMPLES = Path(__file__).parents[1] / "data" / "ai-chunks"

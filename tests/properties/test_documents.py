@@ -4,8 +4,8 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_site.documents import knitr, notebook
-from memory_site.documents.files import Document
+from memory_site.client.documents import knitr, notebook
+from memory_site.client.documents.files import Document
 from memory_site.lib.errors import Invalid
 from tests.properties.examples import TEXT, made_of, seeded
 

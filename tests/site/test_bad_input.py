@@ -77,7 +77,7 @@ def test_a_byte_order_mark_is_fine(agent):
 
 def test_an_oversized_body_is_refused_before_it_is_read(server, agent):
     connection = Http(server.port).connection
-    headers = {"Authorization": f"Bearer {agent.key}", "Content-Length": str(limits.BODY_BYTES + 1)}
+    headers = {"Authorization": f"Bearer {agent.key}", "Content-Length": str(limits.MAX_BODY_BYTES + 1)}
     connection.request("POST", agent.base + "notes/", b"{", headers)
     response = connection.getresponse()
     assert (response.status, json.load(response)["detail"]) == (413, limits.BODY_TOO_LARGE)

@@ -17,7 +17,7 @@ def test_the_request_log_holds_no_key_query_or_token(owner, client, caplog):
 
 
 def test_a_key_over_its_rate_is_refused_and_others_are_not(agent, other_agent, monkeypatch):
-    monkeypatch.setattr(limits, "REQUESTS_A_MINUTE", 2)
+    monkeypatch.setattr(limits, "MAX_REQUESTS_A_MINUTE", 2)
     answers = [agent.client.get(agent.base) for _ in range(5)]  # enough even if a minute ends meanwhile
     assert {(each.status_code, each.get("Retry-After")) for each in answers} == {(200, None), (429, "60")}
     assert other_agent.get("")["slug"] == "fleet"

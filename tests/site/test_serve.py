@@ -10,20 +10,20 @@ from urllib.request import urlopen
 
 from drf_spectacular.validation import validate_schema
 
-from memory_site import demo, setup
+from memory_site.server import first_account, sample
 from tests.servers import Server
 
 CHECKOUT = Path(__file__).parents[2]
 
 
 def test_the_set_up_link_works_once_and_opens_the_sample_queue(project, client):
-    demo.create_sample_project()
+    sample.create_sample_project()
     form = {"username": "ana", "password1": "a long enough phrase", "password2": "a long enough phrase"}
     assert client.post("/setup/guess/", form).status_code == 404
-    response = client.post(setup.link(""), form, follow=True)
+    response = client.post(first_account.link(""), form, follow=True)
     assert response.redirect_chain == [("/p/sample/queue/", 302)]
     assert "busiest-stations" in response.text
-    assert client.post(setup.link(""), form | {"username": "eve"}).status_code == 404
+    assert client.post(first_account.link(""), form | {"username": "eve"}).status_code == 404
 
 
 def test_a_wheel_serves_from_an_empty_home_outside_the_checkout(tmp_path):

@@ -8,7 +8,7 @@ from django.apps import apps
 from django.core.management import CommandError
 from django.db import connection
 
-from memory_site.demo import create_sample_project
+from memory_site.server.sample import create_sample_project
 from memory_site.transfer.format import TABLES, fields_of, sealed
 from projects.models import Project
 from tests.cast import Person

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from learners.actions.erase import erase_learner
-from learners.commands import LearnerCommand
+from learners.management.base import LearnerCommand
 from learners.models import Learner
 from memory_site.lib.errors import Invalid
 from projects.actor import Actor

@@ -1,8 +1,8 @@
 import json
 from typing import Any
 
-from learners.commands import LearnerCommand
 from learners.export import export_learner
+from learners.management.base import LearnerCommand
 from learners.models import Learner
 from projects.actor import Actor
 

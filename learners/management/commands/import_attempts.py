@@ -5,10 +5,10 @@ from typing import Any
 from django.core.management import CommandError
 
 from learners.gradebook.importing import Options, import_gradebook, read_gradebook
-from memory_site.lib.commands import SiteCommand, time_zone
-from projects.commands import operator_of
+from memory_site.lib.management import SiteCommand, time_zone
+from projects.management.base import operator_of
 
-MOST_ERRORS = 50
+MAX_ERRORS = 50
 
 
 class Command(SiteCommand):
@@ -35,7 +35,7 @@ class Command(SiteCommand):
             actor, file.read_bytes(), Options(**{name: options[name] for name in Options.__annotations__})
         )
         if book.errors:
-            listed = "\n".join(book.errors[:MOST_ERRORS])
+            listed = "\n".join(book.errors[:MAX_ERRORS])
             raise CommandError(f"Nothing was imported. {len(book.errors):,} rows of {file} cannot be read:\n{listed}")
         right = sum(attempt["correct"] for attempt in book.attempts)
         self.stdout.write(

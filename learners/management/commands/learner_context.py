@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from learners.commands import LearnerCommand
 from learners.context import build_learner_context
+from learners.management.base import LearnerCommand
 from learners.models import Learner
 from projects.actor import Actor
 

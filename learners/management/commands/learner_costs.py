@@ -5,7 +5,7 @@ from learners.costs import DEFAULT_DAYS, cost_totals
 from learners.models import Cost
 from learners.roster import visible_records
 from memory_site.lib.errors import Invalid
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

@@ -1,7 +1,7 @@
 from typing import Any
 
 from learners.actions.rebuild import rebuild_model
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

@@ -9,16 +9,16 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from memory_site.lib import limits
-from memory_site.lib.api.serializers import Choice, Count, Query
+from memory_site.lib.api.serializers import AnyCaseChoiceField, CountField, QuerySerializer
 
 DEFAULT_SIZE = 50
 FEW = 1_000
 
 
-class ListQuery(Query):
-    limit = Count(1, limits.PAGE, help_text=f"Rows in a page; {DEFAULT_SIZE} by default.")
-    cursor = Count(0, 2**53, help_text="Where the page starts. Follow `next` rather than setting it.")
-    order = Choice(["oldest", "newest"], help_text="Which rows come first; `oldest` by default.")
+class ListQuery(QuerySerializer):
+    limit = CountField(1, limits.MAX_PAGE_SIZE, help_text=f"Rows in a page; {DEFAULT_SIZE} by default.")
+    cursor = CountField(0, 2**53, help_text="Where the page starts. Follow `next` rather than setting it.")
+    order = AnyCaseChoiceField(["oldest", "newest"], help_text="Which rows come first; `oldest` by default.")
 
 
 def fetched_if_few(rows: QuerySet[Any]) -> QuerySet[Any]:

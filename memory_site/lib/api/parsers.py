@@ -11,7 +11,7 @@ from memory_site.lib import limits
 from memory_site.lib.errors import Invalid
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_TOO_DEEP = f"Nested more than {limits.NESTING} levels deep."
+_TOO_DEEP = f"Nested more than {limits.MAX_NESTING} levels deep."
 
 
 class StrictJSONParser(JSONParser):
@@ -39,7 +39,7 @@ def check_storable(value: Any, path: tuple[Any, ...] = ()) -> None:
         if not math.isfinite(value):
             raise _invalid(path, "NaN and infinity are not JSON numbers.")
     elif isinstance(value, dict | list):
-        if len(path) >= limits.NESTING:
+        if len(path) >= limits.MAX_NESTING:
             raise _invalid(path[:2], _TOO_DEEP)
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             check_storable(key, path)
@@ -47,4 +47,4 @@ def check_storable(value: Any, path: tuple[Any, ...] = ()) -> None:
 
 
 def _invalid(path: tuple[Any, ...], message: str) -> Invalid:
-    return Invalid(message, field=".".join(map(str, path))[: limits.NAME])
+    return Invalid(message, field=".".join(map(str, path))[: limits.MAX_NAME_LENGTH])

@@ -11,7 +11,7 @@ from rest_framework.exceptions import APIException
 from memory_site.lib.errors import NotFound, Refusal
 
 CONTENT_TYPE = "application/problem+json"
-MOST_ERRORS = 20
+MAX_ERRORS = 20
 
 
 def problem_response(status: int, errors: list[tuple[str, str]]) -> JsonResponse:
@@ -32,7 +32,7 @@ def handle_exception(error: Exception, context: Any) -> JsonResponse | None:
     if isinstance(error, Refusal):
         return problem_response(error.status, [(error.field, error.message)])
     if isinstance(error, APIException):
-        return problem_response(error.status_code, list(islice(flatten(error.detail), MOST_ERRORS)))
+        return problem_response(error.status_code, list(islice(flatten(error.detail), MAX_ERRORS)))
     return None
 
 

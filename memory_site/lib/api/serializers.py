@@ -23,10 +23,10 @@ _JSON_TYPES: list[tuple[Any, tuple[type, ...], str]] = [
 ]
 
 
-class Text(serializers.CharField):
+class TextField(serializers.CharField):
     """Text that keeps its white space. It may be empty unless it is required."""
 
-    def __init__(self, max_length: int = limits.NAME, *, required: bool = False, **options: Any) -> None:
+    def __init__(self, max_length: int = limits.MAX_NAME_LENGTH, *, required: bool = False, **options: Any) -> None:
         options.setdefault("allow_blank", not required)
         super().__init__(max_length=max_length, required=required, trim_whitespace=False, **options)
         # The parser has refused NUL and surrogates; DRF's own checks go character by character.
@@ -40,7 +40,7 @@ class Text(serializers.CharField):
         return data
 
 
-class Choice(serializers.ChoiceField):
+class AnyCaseChoiceField(serializers.ChoiceField):
     """Ignores letter case, and lists the choices when it refuses."""
 
     def __init__(self, choices: Any, *, required: bool = False, **options: Any) -> None:
@@ -53,7 +53,7 @@ class Choice(serializers.ChoiceField):
         raise ValidationError(f"{repr(data)[:60]} is not one of: {', '.join(self.choices)}.")
 
 
-class Time(serializers.DateTimeField):
+class UTCDateTimeField(serializers.DateTimeField):
     """ISO 8601; a time without an offset is UTC."""
 
     def __init__(self, *, required: bool = False, **options: Any) -> None:
@@ -63,7 +63,7 @@ class Time(serializers.DateTimeField):
         return value.isoformat().replace("+00:00", "Z")
 
 
-class Number(serializers.FloatField):
+class NumberField(serializers.FloatField):
     def __init__(self, min_value: float = 0, max_value: float = 1, **options: Any) -> None:
         options.setdefault("required", False)
         super().__init__(min_value=min_value, max_value=max_value, **options)
@@ -74,7 +74,7 @@ class Number(serializers.FloatField):
 
 
 @extend_schema_field({"type": "string", "format": "byte"})
-class Bytes(serializers.Field):
+class Base64Field(serializers.Field):
     """Binary data as base64."""
 
     def to_internal_value(self, data: Any) -> bytes:
@@ -87,18 +87,18 @@ class Bytes(serializers.Field):
         return base64.b64encode(value).decode()
 
 
-class Count(serializers.IntegerField):
+class CountField(serializers.IntegerField):
     def __init__(self, min_value: int = 0, max_value: int = 2**31 - 1, **options: Any) -> None:
         options.setdefault("required", False)
         super().__init__(min_value=min_value, max_value=max_value, **options)
 
 
-class Id(Count):
+class IdField(CountField):
     def __init__(self, **options: Any) -> None:
         super().__init__(1, 2**53, **options)
 
 
-class Written(serializers.Serializer[Any]):
+class WrittenSerializer(serializers.Serializer[Any]):
     """A row as a write answers with it."""
 
     redacted = serializers.ListField(
@@ -106,7 +106,7 @@ class Written(serializers.Serializer[Any]):
     )
 
 
-class Input(serializers.Serializer[Any]):
+class InputSerializer(serializers.Serializer[Any]):
     """A JSON object. Null counts as left out, unless null has a meaning for the field."""
 
     def to_internal_value(self, data: Any) -> Any:
@@ -127,7 +127,7 @@ class Input(serializers.Serializer[Any]):
         return None
 
 
-class ModelInput(Input, serializers.ModelSerializer[Any]):
+class ModelInputSerializer(InputSerializer, serializers.ModelSerializer[Any]):
     """Input whose lengths, ranges and choices are those of a model's fields."""
 
     def get_validators(self) -> list[Any]:
@@ -138,17 +138,20 @@ class ModelInput(Input, serializers.ModelSerializer[Any]):
         kept = {"required": options.get("required", True), "allow_null": model_field.null}
         kept |= {"help_text": model_field.help_text or None}
         if model_field.choices:
-            return Choice, kept | {"choices": model_field.choices, "allow_blank": model_field.blank}
+            return AnyCaseChoiceField, kept | {"choices": model_field.choices, "allow_blank": model_field.blank}
         if field_class is serializers.CharField:
-            return Text, kept | {"max_length": model_field.max_length or limits.TEXT}
+            return TextField, kept | {"max_length": model_field.max_length or limits.MAX_TEXT_LENGTH}
         if field_class is serializers.JSONField and model_field.default is list:
-            return serializers.ListField, kept | {"child": Text(limits.NOTE), "max_length": limits.BATCH}
+            return serializers.ListField, kept | {
+                "child": TextField(limits.MAX_NOTE_LENGTH),
+                "max_length": limits.MAX_BATCH_SIZE,
+            }
         if field_class is serializers.IntegerField:
             options["max_value"] = min(options["max_value"], 2**31 - 1)  # SQLite would take more than PostgreSQL
-        return Time if field_class is serializers.DateTimeField else field_class, options | kept
+        return UTCDateTimeField if field_class is serializers.DateTimeField else field_class, options | kept
 
 
-class Query(Input):
+class QuerySerializer(InputSerializer):
     """Query parameters. A list filter's `source` is its ORM lookup."""
 
     def fault(self, name: str, value: Any) -> str | None:
@@ -156,15 +159,15 @@ class Query(Input):
 
 
 @cache
-def shared(serializer_class: type[serializers.Serializer[Any]], partial: bool = False) -> Any:
+def cached_serializer(serializer_class: type[serializers.Serializer[Any]], partial: bool = False) -> Any:
     """One instance per class: building a serializer's fields costs more than using them."""
     return serializer_class(partial=partial)
 
 
-def validated(serializer_class: type[Input], data: Any, *, partial: bool = False) -> dict[str, Any]:
+def validated(serializer_class: type[InputSerializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
     """The API's checks for callers outside it, raising the refusal that they understand."""
     try:
-        return shared(serializer_class, partial).run_validation(data)
+        return cached_serializer(serializer_class, partial).run_validation(data)
     except ValidationError as error:
         field, message = next(flatten(error.detail))
         raise Invalid(message, field=field) from None

@@ -12,8 +12,8 @@ from pygments.token import Token, _TokenType
 from memory_site.lib.render.hidden import has_hidden, visible
 
 # Lexers are regular expressions and some take quadratic time, so large input is shown plain.
-MOST_CHARS = 20_000
-LONGEST_LINE = 500
+MAX_CHARS = 20_000
+MAX_LINE_LENGTH = 500
 LANGUAGES = frozenset(
     {"bash", "c", "cpp", "css", "go", "html", "java", "javascript", "js", "json", "julia", "py", "python"}
     | {"r", "ruby", "rust", "sh", "shell", "sql", "toml", "ts", "typescript", "yaml"}
@@ -36,7 +36,7 @@ def highlight(code: str, language: str = "") -> SafeString:
 
 
 def _spans(code: str, language: str) -> SafeString:
-    too_large = len(code) > MOST_CHARS or max(map(len, code.split("\n"))) > LONGEST_LINE
+    too_large = len(code) > MAX_CHARS or max(map(len, code.split("\n"))) > MAX_LINE_LENGTH
     if language not in LANGUAGES or too_large or has_hidden(code):
         return visible(code)
     # Unlike get_tokens, this leaves the text exactly as it is.

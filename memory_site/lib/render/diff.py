@@ -11,8 +11,8 @@ from memory_site.lib.render.hidden import visible
 
 CONTEXT_LINES = 3
 # Alignment takes the product of the two lengths. Past this, everything counts as replaced.
-MOST_PAIRS = 10**8
-MOST_WORD_CHARS = 20_000
+MAX_PAIRS = 10**8
+MAX_WORD_CHARS = 20_000
 _WORDS = re.compile(r"\w+|\n|[^\w\n]")
 
 
@@ -37,7 +37,7 @@ def diff(old: str, new: str) -> list[Block]:
 
 def align(old: list[str], new: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
     """Alternating runs of (same, old items, new items)."""
-    if len(old) * len(new) > MOST_PAIRS:
+    if len(old) * len(new) > MAX_PAIRS:
         yield False, old, new
         return
     # rapidfuzz compares items by hash; numbering them rules out a collision hiding a change.
@@ -62,7 +62,7 @@ def _context(lines: list[str], *, first: bool, last: bool) -> list[Block]:
 
 
 def _mark_words(old: str, new: str) -> tuple[SafeString, SafeString]:
-    if not (old and new) or len(old) + len(new) > MOST_WORD_CHARS:
+    if not (old and new) or len(old) + len(new) > MAX_WORD_CHARS:
         return visible(old), visible(new)
     removed, added = [], []
     for same, before, after in align(_WORDS.findall(old), _WORDS.findall(new)):

@@ -11,7 +11,7 @@ _HIDDEN = regex.compile(
     r"(?!\r\n|(?<=\p{ExtPict})\uFE0F|(?<=[\p{ExtPict}\p{EMod}]\uFE0F?)\u200D\p{ExtPict})"
     r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Co}\p{Zl}\p{Zp}\x00-\x08\x0b-\x1f\x7f-\x9f]"
 )
-MOST_MARKED = 2_000
+MAX_MARKED = 2_000
 
 
 def has_hidden(text: str) -> bool:
@@ -20,7 +20,7 @@ def has_hidden(text: str) -> bool:
 
 def visible(text: str) -> SafeString:
     """Text as HTML, with each hidden character replaced by its code point."""
-    marked = _HIDDEN.sub(_mark, escape(text), count=MOST_MARKED)
+    marked = _HIDDEN.sub(_mark, escape(text), count=MAX_MARKED)
     return mark_safe(_HIDDEN.sub(lambda found: f"[U+{ord(found[0]):04X}]", marked))
 
 

@@ -13,7 +13,7 @@ from memory_site.lib.answers import language_of
 from memory_site.lib.render.code import highlight
 from memory_site.lib.render.hidden import has_hidden
 
-MOST_CHARS = 50_000
+MAX_CHARS = 50_000
 
 # HTML, links, images and references stay as typed: each can hide text from the reader.
 _parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
@@ -38,7 +38,7 @@ _parser.add_render_rule("td_open", _cell)
 
 def render_markdown(text: str) -> SafeString:
     """Rendered HTML, or the source when rendering would conceal any of it."""
-    if len(text) <= MOST_CHARS and not has_hidden(text):
+    if len(text) <= MAX_CHARS and not has_hidden(text):
         tokens = _parser.parse(text)
         # A table drops extra cells, and deep nesting is cut off.
         if not _alphanumerics(text) - _alphanumerics("".join(token.content + token.info for token in tokens)):
@@ -48,7 +48,7 @@ def render_markdown(text: str) -> SafeString:
 
 def first_language(text: str) -> str:
     """The language of the first fenced block that names one."""
-    fences = (token for token in _parser.parse(text[:MOST_CHARS]) if token.type == "fence")
+    fences = (token for token in _parser.parse(text[:MAX_CHARS]) if token.type == "fence")
     return next(filter(None, (language_of(fence.info) for fence in fences)), "")
 
 

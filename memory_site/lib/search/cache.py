@@ -19,7 +19,7 @@ OPEN_AT_ONCE = 4  # by one search; evicting those would rebuild them on every qu
 IDLE_SECONDS = 600
 
 
-class Shelf(Protocol):
+class SearchIndex(Protocol):
     """Rows that are searched together."""
 
     traits: dict[str, str]  # names and numpy types
@@ -44,7 +44,7 @@ class Shelf(Protocol):
 @dataclass
 class _Loaded:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    shelf: Shelf | None = None
+    index: SearchIndex | None = None
     corpus: Corpus | None = None
     version: int = -1
     epoch: int = -1
@@ -57,39 +57,39 @@ _loaded: OrderedDict[Hashable, _Loaded] = OrderedDict()
 
 
 @contextmanager
-def opened(shelf: Shelf) -> Iterator[Corpus]:
-    """The shelf's corpus, caught up and locked."""
+def open_index(index: SearchIndex) -> Iterator[Corpus]:
+    """The index's corpus, caught up and locked."""
     with _lock:
-        loaded = _loaded.setdefault(shelf.key, _Loaded())
-        _loaded.move_to_end(shelf.key)
+        loaded = _loaded.setdefault(index.key, _Loaded())
+        _loaded.move_to_end(index.key)
         loaded.used = time.monotonic()
     with loaded.lock:
-        yield _catch_up(loaded, shelf) if loaded.corpus is None or shelf.version > loaded.version else loaded.corpus
+        yield _catch_up(loaded, index) if loaded.corpus is None or index.version > loaded.version else loaded.corpus
 
 
-def loaded_shelves() -> list[Shelf]:
-    """Return each shelf as it was when its corpus last caught up."""
+def loaded_indexes() -> list[SearchIndex]:
+    """Return each index as it was when its corpus last caught up."""
     with _lock:
-        return [loaded.shelf for loaded in _loaded.values() if loaded.shelf]
+        return [loaded.index for loaded in _loaded.values() if loaded.index]
 
 
-def unload(shelf: Shelf) -> None:
+def unload(index: SearchIndex) -> None:
     with _lock:
-        _loaded.pop(shelf.key, None)
+        _loaded.pop(index.key, None)
 
 
 @snapshot()
-def _catch_up(loaded: _Loaded, shelf: Shelf) -> Corpus:
+def _catch_up(loaded: _Loaded, index: SearchIndex) -> Corpus:
     corpus, loaded.corpus = loaded.corpus, None  # a failure part-way must not leave half an update in use
-    gone = corpus.absent_from(shelf.ids()) if corpus and shelf.epoch > loaded.epoch else []
+    gone = corpus.absent_from(index.ids()) if corpus and index.epoch > loaded.epoch else []
     if corpus is None or corpus.dead + len(gone) > 100 + len(corpus) // 4:
-        corpus, loaded.version = Corpus(shelf.traits), -1
+        corpus, loaded.version = Corpus(index.traits), -1
     elif gone:
         corpus.update([Entry(pk, None) for pk in gone])
-    changes = shelf.changes(loaded.version)
+    changes = index.changes(loaded.version)
     while batch := list(islice(changes, LOAD_BATCH)):
         corpus.update(batch)
-    loaded.shelf, loaded.corpus, loaded.version, loaded.epoch = shelf, corpus, shelf.version, shelf.epoch
+    loaded.index, loaded.corpus, loaded.version, loaded.epoch = index, corpus, index.version, index.epoch
     if corpus.size_in_bytes != loaded.size:
         loaded.size = corpus.size_in_bytes
         _evict()
@@ -101,7 +101,7 @@ def _evict() -> None:
         total = sum(loaded.size for loaded in _loaded.values())
         if total <= settings.INDEX_BYTES:
             return
-        # A few small searches must not push out a shelf that is in use and takes seconds to rebuild.
+        # A few small searches must not push out an index that is in use and takes seconds to rebuild.
         in_use = (loaded for loaded in _loaded.values() if loaded.used > time.monotonic() - IDLE_SECONDS)
         largest = max(in_use, key=lambda loaded: loaded.size, default=None)
         for key in list(_loaded)[:-OPEN_AT_ONCE]:

@@ -17,8 +17,8 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 logger = logging.getLogger(__name__)
 
 WEIGHTS = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx"]
-MOST_TOKENS = 256
-MOST_CHARS = MOST_TOKENS * 16
+MAX_TOKENS = 256
+MAX_CHARS = MAX_TOKENS * 16
 LOAD_WAIT_SECONDS = 20
 RETRY_SECONDS = 60
 
@@ -34,11 +34,11 @@ class Model:
         self._session = onnxruntime.InferenceSession(_find(name, WEIGHTS), options, ["CPUExecutionProvider"])
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(_find(name, ["tokenizer.json"])).compile()
-        self._truncation = Truncation(max_length=MOST_TOKENS)
+        self._truncation = Truncation(max_length=MAX_TOKENS)
 
     def embed(self, text: str) -> bytes:
         """The mean of the token vectors, as signed bytes. Only its direction matters."""
-        encoding = self._tokenizer.encode(text[:MOST_CHARS], padding=None, truncation=self._truncation)
+        encoding = self._tokenizer.encode(text[:MAX_CHARS], padding=None, truncation=self._truncation)
         ids = np.array([encoding.ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         vector = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].sum(axis=0)

@@ -20,7 +20,7 @@ Slots = NDArray[np.intp]
 SATURATION = 1.2  # BM25's k1
 LENGTH_EFFECT = 0.75  # BM25's b
 _COUNT_BITS = 4
-_MOST_COUNT = 2**_COUNT_BITS - 1
+_MAX_COUNT = 2**_COUNT_BITS - 1
 _BYTES_PER_WORD, _BYTES_PER_ENTRY = 200, 13
 
 
@@ -82,7 +82,7 @@ class KeywordIndex:
         slot, counts = len(self._lengths) << _COUNT_BITS, Counter(words)
         held = list(map(self._vocabulary.__getitem__, counts))
         for postings, count in zip(held, counts.values(), strict=True):
-            postings.append(slot | (count if count < _MOST_COUNT else _MOST_COUNT))
+            postings.append(slot | (count if count < _MAX_COUNT else _MAX_COUNT))
         self._held += held
         self._starts.append(len(self._held))
         self._lengths.append(len(words))
@@ -104,7 +104,7 @@ class KeywordIndex:
         rarities = np.log((self._texts + 1) / (np.maximum(sizes, 1) + 0.5))
         # All the words are scored in one pass, as each call to numpy costs more than a rare word's arithmetic.
         entries, average = np.concatenate(found), max(self._words / self._texts, 1)
-        slots, counts = (entries >> _COUNT_BITS).astype(np.intp), (entries & _MOST_COUNT).astype(np.float32)
+        slots, counts = (entries >> _COUNT_BITS).astype(np.intp), (entries & _MAX_COUNT).astype(np.float32)
         lengths = np.frombuffer(self._lengths, np.float32)[slots]
         damping = lengths * (SATURATION * LENGTH_EFFECT / average) + SATURATION * (1 - LENGTH_EFFECT)
         shares = (rarities * ((SATURATION + 1) / rarities.sum())).astype(np.float32).repeat(sizes)

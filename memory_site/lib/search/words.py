@@ -8,8 +8,8 @@ import Stemmer
 
 from memory_site.lib.text import fold
 
-MOST_CHARS = 100_000
-MOST_QUERY_WORDS = 64
+MAX_CHARS = 100_000
+MAX_QUERY_WORDS = 64
 
 STOP_WORDS = frozenset(
     re.findall(
@@ -38,7 +38,7 @@ _local = _Local()
 
 def words_of(text: str) -> list[str]:
     """`readCsv` and `read_csv` both give `readcsv read csv`; unspaced scripts give characters and pairs."""
-    text = text[:MOST_CHARS]
+    text = text[:MAX_CHARS]
     if _HINT_OF_COMPOUND.search(text):
         text = _COMPOUND.sub(_whole_and_parts, text)
     text = fold(text)
@@ -47,7 +47,7 @@ def words_of(text: str) -> list[str]:
 
 
 def query_words(text: str) -> list[str]:
-    return list(dict.fromkeys(words_of(text)))[:MOST_QUERY_WORDS]
+    return list(dict.fromkeys(words_of(text)))[:MAX_QUERY_WORDS]
 
 
 def identifiers(text: str) -> list[str]:

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 
-from memory_site.home import DATABASE, SECRET_KEY
-from memory_site.lib.commands import SiteCommand
+from memory_site.lib.home import DATABASE, SECRET_KEY
+from memory_site.lib.management import SiteCommand
 
 
 class Command(SiteCommand):

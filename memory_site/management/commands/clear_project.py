@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from memory_site.overview.contents import CLEARABLE, clear
-from projects.commands import ProjectCommand, operator_of
+from memory_site.server.overview.contents import CLEARABLE, clear
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

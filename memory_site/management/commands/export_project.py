@@ -1,7 +1,7 @@
 from typing import Any
 
 from memory_site.transfer.export import export_project
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

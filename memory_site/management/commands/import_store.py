@@ -3,12 +3,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from memory_site.importers.engine import import_table
-from memory_site.importers.recognise import stores_in
-from memory_site.importers.rows import OUTCOMES, Tally
-from memory_site.lib.commands import SiteCommand, progress_bar, time_zone
+from memory_site.lib.management import SiteCommand, progress_bar, time_zone
+from memory_site.transfer.importers.engine import import_table
+from memory_site.transfer.importers.recognise import stores_in
+from memory_site.transfer.importers.rows import OUTCOMES, Tally
 from projects.actor import AGENT, Actor
-from projects.commands import operator_of
+from projects.management.base import operator_of
 from projects.models import Role
 
 

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.commands import migrate
 from django.db import connection, transaction
 
-from memory_site.lib.commands import unapplied_migrations
+from memory_site.lib.management import unapplied_migrations
 from memory_site.transfer.staging import remove_abandoned_restores
-from memory_site.upgrade import upgrade_project
+from memory_site.transfer.upgrade import upgrade_project
 from projects.models import Project
 
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.template.defaultfilters import filesizeformat
 
-from memory_site.overview.contents import statistics
-from projects.commands import ProjectCommand, operator_of
+from memory_site.server.overview.contents import statistics
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from memory_site.lib.commands import SiteCommand, progress_bar
+from memory_site.lib.management import SiteCommand, progress_bar
 from memory_site.transfer.restore import restore_project
 
 

@@ -10,9 +10,9 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 from granian.server import Server
 
-from memory_site import demo, setup
-from memory_site.home import remember_address
-from memory_site.housekeeping import GRACE_SECONDS
+from memory_site.lib.home import remember_address
+from memory_site.server import first_account, sample
+from memory_site.server.housekeeping import GRACE_SECONDS
 
 THREADS = 8
 
@@ -32,15 +32,15 @@ class Command(BaseCommand):
             raise CommandError("--workers must be 1 or more.")
         address = _free_address(host, port)
         call_command("migrate", verbosity=0, interactive=False)
-        if options["demo"] and setup.is_needed():
-            demo.create_sample_project()
+        if options["demo"] and first_account.is_needed():
+            sample.create_sample_project()
         remember_address(settings.HOME, _local_url(host, port))
         url = settings.SITE_URL if os.environ.get("MEMORY_SITE_URL") else _local_url(host, port)
         # Workers are spawned, and read their settings afresh.
         os.environ["MEMORY_SITE_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, _bracketed(host)])
         self.stdout.write(f"Memory Site is at {url}/ with its data in {settings.HOME}")
-        if setup.is_needed():
-            self.stdout.write(f"\nCreate the first account with this one-time link:\n  {setup.link(url)}\n")
+        if first_account.is_needed():
+            self.stdout.write(f"\nCreate the first account with this one-time link:\n  {first_account.link(url)}\n")
         self.stdout.flush()
         connections.close_all()
         Server(

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from projects.actions.invitations import invitation_path
 from projects.actions.members import add_member
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 from projects.models import Role
 
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from memory_site.lib.api.serializers import validated
 from projects.actions.keys import create_key
-from projects.commands import ProjectCommand, operator_of
 from projects.inputs import NewKeySerializer
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from projects.actions.projects import create_project
-from projects.commands import ProjectCommand
+from projects.management.base import ProjectCommand
 
 
 class Command(ProjectCommand):

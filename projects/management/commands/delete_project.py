@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from projects.actions.projects import delete_project
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

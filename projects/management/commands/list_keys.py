@@ -1,8 +1,8 @@
 from typing import Any
 
 from projects.actor import name_of
-from projects.commands import ProjectCommand, operator_of
-from projects.reading import visible_keys
+from projects.management.base import ProjectCommand, operator_of
+from projects.visibility import visible_keys
 
 
 class Command(ProjectCommand):

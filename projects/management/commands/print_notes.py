@@ -1,6 +1,6 @@
 from typing import Any
 
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 from projects.markdown import notes_as_markdown
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from memory_site.lib.commands import SiteCommand, progress_bar
+from memory_site.lib.management import SiteCommand, progress_bar
 from projects.search.vectors import fill_all_vectors, model, rows_lacking_vectors
 
 

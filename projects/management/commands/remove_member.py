@@ -4,7 +4,7 @@ from typing import Any
 from memory_site.lib.errors import NotFound
 from projects.actions.grants import grants_of
 from projects.actions.members import remove_member
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

@@ -3,7 +3,7 @@ from typing import Any
 
 from memory_site.lib.errors import NotFound
 from projects.actions.keys import PREFIX_LENGTH, revoke_key
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 
 
 class Command(ProjectCommand):

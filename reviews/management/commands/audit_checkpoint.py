@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 from reviews.audit.verify import verify
 
 

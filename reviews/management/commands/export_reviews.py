@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from memory_site.lib.database import spooled
-from projects.commands import ProjectCommand, operator_of
+from projects.management.base import ProjectCommand, operator_of
 from reviews.exports import EXPORTS
 
 

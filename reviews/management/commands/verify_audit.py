@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from memory_site.lib.commands import SiteCommand
-from projects.commands import operator_of
+from memory_site.lib.management import SiteCommand
+from projects.management.base import operator_of
 from projects.models import Project
 from projects.models.project import RESTORING
 from reviews.audit.checkpoints import Checkpoint
