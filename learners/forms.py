@@ -2,12 +2,13 @@ from typing import Any
 
 from django import forms
 from django.db import models
+from django.utils.text import capfirst
 
 from learners.kinds import RecordKind
 from learners.models import Attempt, ConceptState, Level
 from memory_site.lib.api.serializers import cached_serializer, validated
 from memory_site.lib.editing import EditForm
-from memory_site.lib.forms import CommaSeparatedField, DateTimeLocalField, TextAreaField, changed_values
+from memory_site.lib.forms import CommaSeparatedField, TextAreaField, changed_values, form_field_for
 from projects.models.content import as_content
 
 _KEPT_BY_THE_SITE = {"project", "learner", "created_at", "updated_at", "key"}
@@ -26,15 +27,10 @@ class LineListField(TextAreaField):
         return super().has_changed(self.prepare_value(initial), data)
 
 
-def form_field(field: Any, **options: Any) -> Any:
-    label = field.verbose_name.capitalize()
-    if isinstance(field, models.TextField):
-        return TextAreaField(required=not field.blank, label=label)
-    if isinstance(field, models.DateTimeField):
-        return DateTimeLocalField(label=f"{label} (UTC)")
+def form_field(field: models.Field, **options: Any) -> forms.Field:
     if field.default is list and field.name != "agent_calls":
-        return LineListField(rows=2, label=label, help_text="One on each line.")
-    return field.formfield(**options, show_hidden_initial=False)
+        return LineListField(rows=2, label=capfirst(field.verbose_name), help_text="One on each line.")
+    return form_field_for(field, **options, show_hidden_initial=False)
 
 
 def correctable_fields(kind: RecordKind) -> list[str]:

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 
 from learners.models import Concept, GroupMembership, Learner
 from memory_site.lib.errors import Forbidden
-from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from projects.models import Project
 
@@ -43,16 +42,17 @@ def must_reach_all(actor: Actor) -> None:
 
 
 def enrol(actor: Actor, ids: Sequence[str]) -> dict[str, Learner]:
-    """Call it while holding the project's lock."""
+    """Return the learners by id, creating those that are new."""
+    actor.project.assert_locked()
     learners = {learner.key: learner for learner in visible_learners(actor).filter(key__in=set(ids))} if ids else {}
     new = [Learner(project=actor.project, key=key) for key in dict.fromkeys(ids) if key not in learners]
     if actor.learner and any(learner.key != actor.learner for learner in new):
         raise Forbidden("This key is limited to another learner.", field="learner")
     if actor.groups and actor.project.learners.filter(key__in=[learner.key for learner in new]).exists():
         raise Forbidden("That learner is not in your groups.", field="learner")
-    save_all(new)
+    Learner.objects.bulk_create(new)
     # A limited member would otherwise lose sight of a learner in the act of creating them.
-    save_all(
+    GroupMembership.objects.bulk_create(
         [GroupMembership(project=actor.project, learner=each, name=name) for each in new for name in actor.groups[:1]]
     )
     return learners | {learner.key: learner for learner in new}
@@ -66,8 +66,9 @@ def known_concepts(project: Project, keys: Iterable[str]) -> dict[str, Concept]:
 
 
 def open_concepts(project: Project, keys: Sequence[str]) -> dict[str, Concept]:
-    """Call it while holding the project's lock."""
+    """Return the concepts by key, creating those that are new."""
+    project.assert_locked()
     concepts = known_concepts(project, keys)
     new = [Concept(project=project, key=key) for key in dict.fromkeys(keys) if key not in concepts]
-    save_all(new)
+    Concept.objects.bulk_create(new)
     return concepts | {concept.key: concept for concept in new}

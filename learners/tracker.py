@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from learners.models import AnswerModel, Attempt, Concept, ConceptState, Item, Learner
 from learners.prediction import Ability, Ease, Situation, Trace, new_weights
 from learners.roster import known_concepts
-from memory_site.lib.rows import save_all
+from memory_site.lib.bulk import save_all
 from projects.models import Project
 
 
@@ -83,7 +83,8 @@ def attempts_on(states: Iterable[ConceptState]) -> list[Attempt]:
 
 
 def retrace_states(project: Project, states: QuerySet[ConceptState]) -> None:
-    """After attempts were corrected, deleted or moved. Call it while holding the project's lock."""
+    """Work the states out afresh, after their attempts were corrected, deleted or moved."""
+    project.assert_locked()
     tracker = Tracker(project)
     learners = Learner.objects.in_bulk(states.values_list("learner", flat=True))
     concepts = Concept.objects.in_bulk(states.values_list("concept", flat=True))

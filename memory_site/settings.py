@@ -95,6 +95,7 @@ else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": database_file(HOME)}}
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["ENGINE"] = "memory_site.lib.backends.sqlite3"
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
@@ -103,7 +104,7 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "PRAGMA cache_spill=4000",
     }
 else:
-    DATABASES["default"]["ENGINE"] = "memory_site.lib.postgresql"
+    DATABASES["default"]["ENGINE"] = "memory_site.lib.backends.postgresql"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TIME_ZONE = "UTC"

@@ -9,6 +9,7 @@ from memory_site.lib.text import clip
 from projects.actor import Actor
 from projects.history import DEFAULT_WINDOW, as_turns, recent_messages, turns_for
 from projects.models import Kind, Memory, Message, Project
+from projects.models.memory import trusted_statuses
 from projects.search.indexes import KINDS
 from projects.search.memory import count_awaiting_review, search_memory
 from projects.search.messages import search_messages
@@ -71,7 +72,7 @@ def build_context(
 
 def _pinned(project: Project) -> list[Memory]:
     """The trust filter is applied afterwards: in the query, it would make SQLite read every approved note."""
-    notes = Memory.objects.filter(project__in=[project.pk, project.shared_id], kind=Kind.NOTE, pinned=True)
+    notes = Memory.objects.filter(project__in=trusted_statuses(project), kind=Kind.NOTE, pinned=True)
     served = (note for note in notes.defer("vector").iterator(MAX_NOTES) if note.is_served_in(project))
     return heapq.nsmallest(MAX_NOTES, served, key=lambda note: note.pk)
 

@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.http import HttpRequest
@@ -16,13 +16,15 @@ from memory_site.lib.forms import (
     LogPositionField,
     TextAreaField,
     changed_values,
+    form_field_for,
     refusals_shown_on,
 )
 from projects.actor import Actor
 from projects.gate import Shown
 from projects.inputs import MEMORY_INPUTS
-from projects.models import Category, Kind, Member, Memory, Project, ReviewPolicy, Role
-from projects.models.content import CONTENT, Content, as_content
+from projects.models import Member, Memory, Project, ReviewPolicy, Role
+from projects.models.content import Content, as_content
+from projects.models.memory import MEMORY_MODELS
 from projects.visibility import shareable_projects
 
 
@@ -114,50 +116,26 @@ class RevokeForm(ShownForm):
     comment = TextAreaField(max_length=limits.MAX_NOTE_LENGTH)
 
 
-class MemoryForm(EditForm, forms.Form):
-    kind: str
-
-    expires_at = DateTimeLocalField(label="Expires (UTC)", help_text="Leave empty to keep it for good.")
+class MemoryForm(EditForm, forms.ModelForm):
     supersedes = forms.IntegerField(required=False, label="Replaces", help_text="The number of an approved memory.")
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.order_fields(CONTENT[self.kind])
+    class Meta:
+        formfield_callback = form_field_for
 
-    def changes(self) -> dict[str, Any] | None:
-        """The fields that were changed, checked as the API checks them; None if the form has errors."""
+    def changes(self) -> Content | None:
+        """Return the fields that were changed, checked as the API checks them; None if the form has errors."""
         if self.is_valid():
             with refusals_shown_on(self):
-                return as_content(validated(MEMORY_INPUTS[self.kind], as_content(changed_values(self)), partial=True))
+                serializer = MEMORY_INPUTS[self.instance.KIND]
+                return as_content(validated(serializer, as_content(changed_values(self)), partial=True))
         return None
 
 
-class NoteForm(MemoryForm):
-    kind = Kind.NOTE
-    text = TextAreaField(required=True, rows=5)
-    category = forms.ChoiceField(choices=Category.choices, initial=Category.PATTERN)
-    pinned = forms.BooleanField(required=False, label="Pin it: put it first in every context")
-
-
-class SnippetForm(MemoryForm):
-    kind = Kind.SNIPPET
-    description = TextAreaField(rows=2)
-    code = TextAreaField(required=True, rows=10, code=True)
-    tags = CommaSeparatedField(required=False, help_text="With commas between.")
-    context = TextAreaField(rows=2, label="When to use it")
-    language = forms.CharField(required=False)
-
-
-class FixForm(MemoryForm):
-    kind = Kind.FIX
-    error = TextAreaField(required=True, rows=4, code=True)
-    description = TextAreaField(rows=2)
-    original_code = TextAreaField(rows=5, code=True)
-    fixed_code = TextAreaField(required=True, rows=5, code=True)
-    language = forms.CharField(required=False)
-
-
-MEMORY_FORMS: dict[str, type[MemoryForm]] = {form.kind: form for form in (NoteForm, SnippetForm, FixForm)}
+# `supersedes` is typed as an id and stored as a uid, so it is the form's own field rather than the model's.
+MEMORY_FORMS: dict[str, type[MemoryForm]] = {
+    kind: cast(type[MemoryForm], forms.modelform_factory(model, MemoryForm, model.content_fields, ["supersedes"]))
+    for kind, model in MEMORY_MODELS.items()
+}
 
 
 def initial_values(actor: Actor, content: Content) -> dict[str, Any]:

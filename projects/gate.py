@@ -47,8 +47,6 @@ class Review:
 
 
 class Gate(Protocol):
-    """The methods that write expect the project's lock to be held."""
-
     def propose(self, actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]: ...
 
     def must_be_as_shown(self, actor: Actor, memory: Memory, shown: Shown) -> None:

@@ -13,11 +13,12 @@ from memory_site.lib.api.serializers import (
     CountField,
     IdField,
     InputSerializer,
+    ModelInputSerializer,
     NumberField,
     TextField,
     UTCDateTimeField,
 )
-from projects.models import Category, Kind, NodeStatus, ReviewPolicy, Role
+from projects.models import Fix, Kind, NodeStatus, Note, ReviewPolicy, Role, Snippet
 
 WHOSE = "The learner whom the conversation belongs to. Send it with every message of theirs."
 _slug = RegexValidator(r"\A[A-Za-z0-9][A-Za-z0-9_-]*\Z", "Use letters, digits, - and _.")
@@ -62,35 +63,30 @@ class CommentSerializer(InputSerializer):
     comment = TextField(limits.MAX_NOTE_LENGTH)
 
 
-class MemoryInput(InputSerializer):
-    expires_at = UTCDateTimeField(allow_null=True, help_text="When to stop serving it.")
+class MemoryInputSerializer(ModelInputSerializer):
     supersedes = IdField(allow_null=True, help_text="The id of an approved memory that this replaces once approved.")
 
 
-class NoteInputSerializer(MemoryInput):
-    text = TextField(limits.MAX_NOTE_LENGTH, required=True)
-    category = AnyCaseChoiceField(Category.values)
-    pinned = serializers.BooleanField(required=False, help_text="Put it first in every context.")
+class NoteInputSerializer(MemoryInputSerializer):
+    class Meta:
+        model = Note
+        fields = Note.content_fields
 
 
-class CodeInput(MemoryInput):
-    description = TextField(limits.MAX_NOTE_LENGTH)
-    language = TextField(40)
+class SnippetInputSerializer(MemoryInputSerializer):
+    class Meta:
+        model = Snippet
+        fields = Snippet.content_fields
 
 
-class SnippetInputSerializer(CodeInput):
-    code = TextField(limits.MAX_TEXT_LENGTH, required=True)
-    tags = serializers.ListField(child=TextField(required=True), max_length=limits.MAX_TAGS, required=False)
-    context = TextField(limits.MAX_NOTE_LENGTH, help_text="When to use it.")  # type: ignore[assignment]
+class FixInputSerializer(MemoryInputSerializer):
+    class Meta:
+        model = Fix
+        fields = Fix.content_fields
+        extra_kwargs = {"original_code": {"required": True, "allow_blank": True}}
 
 
-class FixInputSerializer(CodeInput):
-    error = TextField(limits.MAX_TEXT_LENGTH, required=True)
-    original_code = TextField(limits.MAX_TEXT_LENGTH, required=True, allow_blank=True)
-    fixed_code = TextField(limits.MAX_TEXT_LENGTH, required=True)
-
-
-MEMORY_INPUTS: dict[str, Any] = {
+MEMORY_INPUTS: dict[str, type[MemoryInputSerializer]] = {
     Kind.NOTE: NoteInputSerializer,
     Kind.SNIPPET: SnippetInputSerializer,
     Kind.FIX: FixInputSerializer,

@@ -10,7 +10,7 @@ from projects.actor import Actor
 
 class Roster(Protocol):
     def enrol(self, actor: Actor, ids: Sequence[str]) -> Any:
-        """Create the learners that are new, and refuse any that the actor may not reach. Hold the lock."""
+        """Create the learners that are new, and refuse any that the actor may not reach."""
 
     def ids_visible_to(self, actor: Actor) -> QuerySet[Any]: ...
 

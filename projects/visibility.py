@@ -10,7 +10,7 @@ from projects.actor import Actor
 from projects.gate import gate
 from projects.models import Conversation, Key, Memory, MemoryStatus, Message, Project, Role
 from projects.models.conversations import THE_LEARNER
-from projects.models.memory import MemoryQuerySet, served_statuses
+from projects.models.memory import MemoryQuerySet, trusted_statuses
 from projects.roster import roster
 
 
@@ -18,7 +18,7 @@ def visible_memories(actor: Actor) -> MemoryQuerySet:
     """People see everything. An agent sees what is or was served, and what it sent itself."""
     memories = Memory.objects.filter(project=actor.project).defer("vector")
     if actor.is_agent:
-        statuses = [*served_statuses(actor.project), MemoryStatus.SUPERSEDED]
+        statuses = [*trusted_statuses(actor.project)[actor.project.pk], MemoryStatus.SUPERSEDED]
         return memories.filter(Q(status__in=statuses) | Q(gate().sent_by(actor)))
     return memories
 

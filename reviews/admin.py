@@ -23,7 +23,18 @@ from reviews.actions.submit import DETAILS
 from reviews.changes import Changes
 from reviews.display import fields_of
 from reviews.forms import bulk_decision
-from reviews.models import Chunk, Decision, Event, EventDetail, Feedback, KeptMemory, Revision, Run, Submission
+from reviews.models import (
+    Chunk,
+    Decision,
+    Endorsement,
+    Event,
+    EventDetail,
+    Feedback,
+    KeptMemory,
+    Revision,
+    Run,
+    Submission,
+)
 from reviews.models.decisions import CHOICES
 from reviews.staleness import must_be_as_shown
 
@@ -154,6 +165,13 @@ class KeptMemoryAdmin(ReadOnlyAdmin):
     project_path = "memory__project"
     list_display = ["memory", "revision"]
     search_fields = ["memory__description"]
+
+
+@admin.register(Endorsement)
+class EndorsementAdmin(ReadOnlyAdmin):
+    project_path = "chunk__project"
+    list_display = ["chunk", "reviewer"]
+    search_fields = ["reviewer"]
 
 
 @admin.register(Decision)

@@ -6,16 +6,16 @@ from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
+from memory_site.lib.bulk import save_all
 from memory_site.lib.digests import canonical, new_salt, sha256
 from memory_site.lib.errors import Conflict, NotFound
-from memory_site.lib.rows import save_all
 from memory_site.lib.text import fold, headline
 from projects.actor import Actor
 from projects.models import Memory, MemoryStatus, Project
 from projects.models.content import Content, as_text, fingerprint, summary_of
 from reviews import status
 from reviews.audit.log import Log
-from reviews.models import OUTPUT, Chunk, Decision, Event, Revision, Run, Status, Submission, Verdict
+from reviews.models import OUTPUT, Chunk, Decision, Endorsement, Event, Revision, Run, Status, Submission, Verdict
 from reviews.models.decisions import ACTION
 from reviews.models.revisions import OUTPUT_FIELDS
 
@@ -31,10 +31,7 @@ def chunks_to_change(project: Project) -> QuerySet[Chunk]:
 
 
 class Changes:
-    """Changes to any number of chunks, each with its event, saved in a few statements.
-
-    Use it while holding the project's lock.
-    """
+    """Changes to any number of chunks, each with its event, saved in a few statements."""
 
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
@@ -175,8 +172,17 @@ class Changes:
         return row
 
     def save(self) -> None:
+        self.actor.project.assert_locked()
+        chunks = [chunk for chunk in self._chunks.values() if self.has_changed(chunk)]
+        endorsed = [(chunk, chunk.endorsed_by) for chunk in chunks if chunk.endorsement_count or chunk.endorsed_by]
+        for chunk, reviewers in endorsed:
+            chunk.endorsement_count = len(reviewers)
         for model in (Memory, Chunk, Revision, Run, Decision):
-            save_all(list(self._rows[model].values()))
+            save_all(self._rows[model].values())
+        if endorsed:
+            Endorsement.objects.filter(chunk__in=[chunk for chunk, _ in endorsed]).delete()
+            rows = [Endorsement(chunk=chunk, reviewer=name) for chunk, reviewers in endorsed for name in reviewers]
+            Endorsement.objects.bulk_create(rows)
         submissions: list[Any] = list(self._rows[Submission].values())
         Submission.objects.bulk_create(submissions, ignore_conflicts=True)
         self.log.save()
@@ -188,7 +194,7 @@ class Changes:
         chunk.pending_since, chunk.waited = status.pending_since(chunk), status.waited(chunk)
         if memory := chunk.memory:
             embedded = memory.text_to_embed()
-            memory.take((chunk.approved or chunk.latest).content)
+            memory.take(chunk.held.content)
             if memory.text_to_embed() != embedded:
                 memory.vector, memory.vector_model = None, ""
                 memory.worked = memory.failed = 0

@@ -4,15 +4,15 @@ import json
 from typing import Any
 
 from projects.models import Memory
-from projects.models.content import CONTENT
-from reviews.models import Chunk, Revision
+from projects.models.memory import MEMORY_MODELS
+from reviews.models import OUTPUT, Chunk, Revision
 from reviews.models.revisions import OUTPUT_FIELDS
 
 
 def fields_of(chunk: Chunk, revision: Revision) -> list[tuple[str, str]]:
     """Return the name and text of each field that is set."""
     content, fields = revision.content, []
-    for name in CONTENT.get(chunk.kind, OUTPUT_FIELDS):
+    for name in OUTPUT_FIELDS if chunk.kind == OUTPUT else MEMORY_MODELS[chunk.kind].content_fields:
         if name == "supersedes" and content[name]:
             fields += [(f"replaces {each}", each.full_text) for each in replaced_by(chunk, content[name])[-1:]]
         elif content[name]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from django.db.models import F, Q, QuerySet, Value
-from django.db.models.functions import Length, Replace, StrIndex
+from django.db.models import Q, QuerySet
 
 from projects.actor import Actor
 from reviews.models import Chunk
@@ -15,11 +14,8 @@ def awaiting_others(actors: Iterable[Actor]) -> Iterator[QuerySet[Chunk]]:
     """For each actor under a quorum, the chunks that they have approved and that wait only for other people."""
     for actor in actors:
         if actor.project.quorum > 1:
-            endorsed = Chunk.objects.filter(project=actor.project, endorsers__gt="").alias(
-                mine=StrIndex("endorsers", Value(f"\n{actor.identity}\n")),
-                breaks=Length("endorsers") - Length(Replace(F("endorsers"), Value("\n"))),
-            )
-            yield endorsed.filter(mine__gt=0, breaks__lte=actor.project.quorum)
+            endorsed = Chunk.objects.filter(project=actor.project, endorsements__reviewer=actor.identity)
+            yield endorsed.filter(endorsement_count__lt=actor.project.quorum)
 
 
 def without_endorsed(chunks: QuerySet[Chunk], actors: Iterable[Actor]) -> QuerySet[Chunk]:
@@ -33,10 +29,15 @@ class Order:
 
     def __init__(self, rank: str = "", *, newest_first: bool = False) -> None:
         self.rank, self.newest_first = rank, newest_first
-        self.fields = [f"-{rank}"] * bool(rank) + ["-id" if newest_first else "id"]
+        by_id = "-id" if newest_first else "id"
+        self.fields = [f"-{rank}", by_id] if rank else [by_id]
 
     def beyond(self, pk: int, *, backwards: bool = False, inclusive: bool = False) -> Q:
-        by_id = Q(**{f"id__{'lt' if self.newest_first != backwards else 'gt'}{'e' * inclusive}": pk})
+        """Return the condition for the chunks that come after this one or, going backwards, before it."""
+        if self.newest_first != backwards:
+            by_id = Q(id__lte=pk) if inclusive else Q(id__lt=pk)
+        else:
+            by_id = Q(id__gte=pk) if inclusive else Q(id__gt=pk)
         if not self.rank:
             return by_id
         rank = Chunk.objects.filter(pk=pk).values_list(self.rank, flat=True).first() or 0

@@ -18,7 +18,7 @@ def is_answered(chunk: Chunk) -> bool:
 def reopen(chunk: Chunk) -> None:
     """No decision covers the latest revision."""
     chunk.status = Status.PENDING if is_answered(chunk) else Status.DRAFT
-    chunk.comment, chunk.reviewed_by, chunk.reviewed_at, chunk.endorsers = "", "", None, ""
+    chunk.comment, chunk.reviewed_by, chunk.reviewed_at, chunk.endorsed_by = "", "", None, []
 
 
 def completes_quorum(chunk: Chunk, reviewer: str, quorum: int) -> bool:
@@ -31,7 +31,7 @@ def apply(chunk: Chunk, decision: Decision) -> None:
             endorsers = dict.fromkeys([*chunk.endorsed_by, decision.reviewer])
             reopen(chunk)
             if decision.verdict == Verdict.ENDORSE:
-                chunk.endorsers = "\n".join(["", *endorsers, ""])
+                chunk.endorsed_by = list(endorsers)
         return
     if decision.verdict == Verdict.APPROVE:
         _set_approval(chunk, decision)
@@ -39,7 +39,7 @@ def apply(chunk: Chunk, decision: Decision) -> None:
         # An older approved text does not come back: whoever turned this down expects it gone.
         _set_approval(chunk, None)
     if decision.revision_id == chunk.latest_id:
-        chunk.status, chunk.endorsers = OUTCOME[decision.verdict], ""
+        chunk.status, chunk.endorsed_by = OUTCOME[decision.verdict], []
         chunk.comment, chunk.reviewed_by, chunk.reviewed_at = (decision.comment, decision.reviewer, decision.created_at)
 
 
@@ -58,7 +58,8 @@ def approved_revisions(decisions: Iterable[Decision]) -> list[UUID]:
             approved = []
         elif decision.verdict in OUTCOME:
             approved = [pk for pk in approved if pk != decision.revision_id]
-            approved += [decision.revision_id] * (decision.verdict == Verdict.APPROVE)
+            if decision.verdict == Verdict.APPROVE:
+                approved.append(decision.revision_id)
     return approved
 
 

@@ -11,7 +11,7 @@ from learners.milestones import Awards
 from learners.models import Attempt
 from learners.roster import enrol, open_concepts
 from learners.tracker import Tracker, attempts_on
-from memory_site.lib.rows import save_all
+from memory_site.lib.bulk import save_all
 from projects.actor import Actor
 
 
@@ -90,5 +90,5 @@ def _learn_from(actor: Actor, attempts: list[Attempt]) -> None:
             state.confidence = attempt.confidence
         awards.after(attempt, state, situation)
     tracker.save()
-    save_all(attempts)
+    Attempt.objects.bulk_create(attempts)
     save_all(awards)

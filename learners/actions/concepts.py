@@ -5,7 +5,6 @@ from learners.models import Concept, ConceptState, Connection, Episode, Mileston
 from learners.roster import known_concepts, must_reach_all
 from learners.tracker import retrace_states
 from memory_site.lib.errors import Invalid
-from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from projects.audit import record_event
 from projects.models import Project
@@ -82,4 +81,4 @@ def _repoint(project: Project, old: str, new: str) -> None:
         if twin:
             twin.relationship = "; ".join(dict.fromkeys([twin.relationship, each.relationship]))
             each.delete()
-        save_all([twin or each])
+        (twin or each).save()

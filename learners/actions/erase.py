@@ -19,7 +19,7 @@ def erase_learner(*, actor: Actor, learner: Learner) -> None:
 
 
 def erase_every_learner(actor: Actor) -> int:
-    """Call it while holding the project's lock."""
+    actor.project.assert_locked()
     count = actor.project.learners.count()
     _erase(actor, actor.project.learners.all())
     AnswerModel.objects.filter(project=actor.project).delete()

@@ -3,8 +3,8 @@ from typing import Any
 
 from learners.models import GroupMembership, Learner
 from learners.roster import enrol
+from memory_site.lib.bulk import save_all
 from memory_site.lib.errors import Forbidden
-from memory_site.lib.rows import save_all
 from projects.actor import Actor
 
 
@@ -33,4 +33,6 @@ def _regroup(actor: Actor, learner: Learner, groups: set[str]) -> None:
     if actor.learner or (actor.groups and not changed <= set(actor.groups)):
         raise Forbidden("You may not move a learner into or out of that group.", field="groups")
     learner.memberships.all().delete()
-    save_all([GroupMembership(project=actor.project, learner=learner, name=name) for name in groups])
+    GroupMembership.objects.bulk_create(
+        [GroupMembership(project=actor.project, learner=learner, name=name) for name in groups]
+    )

@@ -10,8 +10,8 @@ from django.db.models import Max, QuerySet
 from learners.models import AnswerModel, Attempt, Concept, ConceptState, Item, Learner
 from learners.prediction import Ability, Ease, Situation, Trace, new_weights
 from learners.roster import must_reach_all
+from memory_site.lib.bulk import save_all
 from memory_site.lib.database import snapshot
-from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from projects.models import Project
 
@@ -39,7 +39,7 @@ class Replay:
     def save(self, project: Project) -> None:
         AnswerModel.objects.update_or_create(project=project, defaults={"weights": self.weights})
         Item.objects.filter(project=project).delete()
-        save_all(
+        Item.objects.bulk_create(
             [
                 Item(project=project, concept_id=pk, name=name, ease=vars(ease))
                 for (pk, name), ease in self.items.items()

@@ -9,8 +9,8 @@ from learners.kinds import Batch, RecordKind, must_be_allowed_to_change
 from learners.models import Attempt, ConceptState, Episode, Learner, Session
 from learners.roster import enrol, known_concepts, open_concepts, visible_records
 from learners.tracker import retrace_states
+from memory_site.lib.bulk import save_all
 from memory_site.lib.errors import Conflict, Invalid, NotFound
-from memory_site.lib.rows import save_all
 from projects.actions.history import erase_rows
 from projects.actor import Actor
 from projects.search.vectors import embed_rows, fill_vectors
@@ -84,7 +84,7 @@ def delete_record(*, actor: Actor, kind: RecordKind, pk: int) -> None:
             _retrace(actor, row)
         if kind.model is Session:
             _note_last_session(row.learner)
-            save_all([row.learner])
+            row.learner.save()
 
 
 def _resolve_concepts(actor: Actor, kind: RecordKind, items: Sequence[dict[str, Any]]) -> None:

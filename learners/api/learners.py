@@ -18,7 +18,9 @@ from learners.models import Learner
 from learners.roster import visible_learners
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import QuerySerializer, TextField
-from projects.api.base import Collection
+from memory_site.lib.types import Values
+from projects.api.base import CollectionEndpoint
+from projects.api.permissions import IsProjectKey
 
 
 class LearnerQuery(ListQuery):
@@ -26,32 +28,32 @@ class LearnerQuery(ListQuery):
     group = TextField(source="memberships__name")
 
 
-class Learners(Collection):
+class Learners(CollectionEndpoint):
     """Posting upserts on `learner`."""
 
     queryset = Learner.objects.none()
     serializer_class = outputs.LearnerSerializer
     input_class = inputs.LearnerInputSerializer
     query_class = LearnerQuery
-    open_to_learner_keys = True
+    permission_classes = [IsProjectKey]
 
-    def rows(self) -> QuerySet[Learner]:
+    def get_queryset(self) -> QuerySet[Learner]:
         return visible_learners(self.actor)
 
-    def present(self, rows: Sequence[Any]) -> list[Any]:
+    def serialize(self, rows: Sequence[Any]) -> list[Values]:
         prefetch_related_objects(rows, "memberships")
-        return super().present(rows)
+        return super().serialize(rows)
 
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
         return self.upserted(describe_learners(actor=self.actor, items=items))
 
-    def destroy(self, request: Request, **kwargs: Any) -> Response:
+    def destroy(self, request: Request, **kwargs: object) -> Response:
         """Erase everything of theirs, and retrain the shared model without it. Owners only."""
         erase_learner(actor=self.actor, learner=self.get_object())
         return Response(status=204)
 
     @extend_schema(responses={200: dict})
     @action(["GET"], detail=True, query_class=QuerySerializer)
-    def export(self, request: Request, **kwargs: Any) -> Response:
+    def export(self, request: Request, **kwargs: object) -> Response:
         """Everything that is held about them."""
         return Response(export_learner(self.get_object()))

@@ -31,7 +31,9 @@ from memory_site.lib.api.serializers import (
     TextField,
     UTCDateTimeField,
 )
-from projects.api.base import Batches, Resource
+from memory_site.lib.types import Values
+from projects.api.base import BatchCreateEndpoint, ReadEndpoint
+from projects.api.permissions import IsProjectKey
 from projects.search.query import Question
 
 
@@ -49,10 +51,10 @@ class TimedQuery(RecordQuery):
     until = UTCDateTimeField(source="timestamp__lt")
 
 
-class Corrections(Resource):
+class Corrections(ReadEndpoint):
     kind: ClassVar[RecordKind]
     orderings: ClassVar[dict[str, list[str]]] = {}  # for `sort`, which answers with one page
-    open_to_learner_keys = True
+    permission_classes = [IsProjectKey]
     query_class: type[QuerySerializer] = RecordQuery
 
     def __init_subclass__(cls, kind: str = "", **options: Any) -> None:
@@ -62,10 +64,10 @@ class Corrections(Resource):
             cls.queryset, cls.input_class = cls.kind.model.objects.none(), cls.kind.input_class
             cls.serializer_class = SERIALIZERS[cls.kind.model]
 
-    def rows(self) -> QuerySet[Any]:
+    def get_queryset(self) -> QuerySet[Any]:
         return visible_records(self.actor, self.kind.model)
 
-    def narrow(self, rows: QuerySet[Any], sort: str = "", **filters: Any) -> QuerySet[Any]:
+    def apply_filters(self, rows: QuerySet[Any], sort: str = "", **filters: Any) -> QuerySet[Any]:
         if "learner" in filters:
             # Without the project in the query, the planner starts from the learner.
             learner = visible_learners(self.actor).filter(key=filters.pop("learner")).first()
@@ -74,28 +76,30 @@ class Corrections(Resource):
             filters["concept"] = known_concepts(self.actor.project, [filters["concept"]]).get(filters["concept"], 0)
         return rows.filter(**filters)
 
-    def page(self, rows: QuerySet[Any]) -> Response:
+    def get_page_response(self, rows: QuerySet[Any]) -> Response:
         if "sort" not in self.query:
-            return super().page(rows)
+            return super().get_page_response(rows)
         first = rows.order_by(*self.orderings[self.query["sort"]], "-id")[: self.query.get("limit", DEFAULT_SIZE)]
-        return page_response(self.request, self.present(list(first)), None)
+        return page_response(self.request, self.serialize(list(first)), None)
 
-    def present(self, rows: Sequence[Any]) -> list[Any]:
+    def serialize(self, rows: Sequence[Any]) -> list[Values]:
         return present_records(rows)
 
-    def partial_update(self, request: Request, pk: int, **kwargs: Any) -> Response:
+    def partial_update(self, request: Request, pk: int, **kwargs: object) -> Response:
         """Change the fields that you send."""
-        row = change_record(actor=self.actor, kind=self.kind, pk=self.get_object().pk, changes=self.given())
-        return Response(self.with_redactions(self.present([row])[0], request.data))
+        row = change_record(
+            actor=self.actor, kind=self.kind, pk=self.get_object().pk, changes=self.get_validated_data()
+        )
+        return Response(self.with_redactions(self.serialize([row])[0], request.data))
 
-    def destroy(self, request: Request, pk: int, **kwargs: Any) -> Response:
+    def destroy(self, request: Request, pk: int, **kwargs: object) -> Response:
         """Delete it for good. Reviewers only."""
         delete_record(actor=self.actor, kind=self.kind, pk=pk)
         return Response(status=204)
 
 
-class Records(Batches, Corrections):
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+class Records(BatchCreateEndpoint, Corrections):
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
         return self.upserted(store_records(actor=self.actor, kind=self.kind, items=items))
 
 
@@ -114,8 +118,10 @@ class ConceptStates(Records, kind="concept-states"):
     query_class = StateQuery
     orderings = {"due": ["due_at"], "recent": ["-updated_at"]}
 
-    def narrow(self, rows: QuerySet[Any], sort: str = "", due: bool | None = None, **filters: Any) -> QuerySet[Any]:
-        rows, is_due = super().narrow(rows, **filters), Q(due_at__lte=timezone.now())
+    def apply_filters(
+        self, rows: QuerySet[Any], sort: str = "", due: bool | None = None, **filters: Any
+    ) -> QuerySet[Any]:
+        rows, is_due = super().apply_filters(rows, **filters), Q(due_at__lte=timezone.now())
         rows = rows.exclude(due_at=None) if sort == "due" else rows
         return rows if due is None else rows.filter(is_due if due else ~is_due)
 
@@ -141,14 +147,14 @@ class Episodes(Records, kind="episodes"):
 
     @extend_schema(responses=SERIALIZERS[Episode](many=True))
     @action(["GET"], detail=False, query_class=EpisodeSearchQuery)
-    def search(self, request: Request, **kwargs: Any) -> Response:
+    def search(self, request: Request, **kwargs: object) -> Response:
         """One learner's episodes, by meaning and by words."""
         query, project = self.query, self.actor.project
         learner = visible_learners(self.actor).filter(key=query["learner"]).first()
         hits = search_episodes(project, learner, Question(query["q"]), query["limit"], query["type"]) if learner else []
         for hit in hits:
             hit.row.score = hit.score
-        return page_response(request, self.present([hit.row for hit in hits]), None)
+        return page_response(request, self.serialize([hit.row for hit in hits]), None)
 
 
 class SessionQuery(TimedQuery):
@@ -222,10 +228,10 @@ class Costs(Records, kind="costs"):
     query_class = TimedQuery
 
     @action(["GET"], detail=False, query_class=TotalsQuery, serializer_class=CostTotalsSerializer)
-    def totals(self, request: Request, **kwargs: Any) -> Response:
+    def totals(self, request: Request, **kwargs: object) -> Response:
         """Totals over a period, for one learner or for all."""
         days = self.query.pop("days")
-        return Response(cost_totals(self.narrow(self.rows(), **self.query), days))
+        return Response(cost_totals(self.apply_filters(self.get_queryset(), **self.query), days))
 
 
 class EntryQuery(RecordQuery):
@@ -243,5 +249,5 @@ class Attempts(Records, kind="attempts"):
 
     query_class = ConceptQuery
 
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
         return self.upserted(record_attempts(actor=self.actor, items=items))

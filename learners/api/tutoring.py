@@ -14,6 +14,7 @@ from learners.roster import learner_if_known
 from learners.tracker import predict
 from memory_site.lib.api.serializers import QuerySerializer, cached_serializer
 from projects.api.base import Endpoint
+from projects.api.permissions import IsProjectKey
 from projects.api.recall import PromptSerializer
 
 
@@ -28,13 +29,13 @@ class PredictionSerializer(serializers.Serializer[Any]):
 class Predictions(Endpoint):
     query_class = PredictionQuery
     serializer_class = PredictionSerializer
-    open_to_learner_keys = True
+    permission_classes = [IsProjectKey]
 
-    def show(self, request: Request, **kwargs: Any) -> Response:
+    def show(self, request: Request, **kwargs: object) -> Response:
         """The chance of a right answer. It changes nothing."""
         query, learner = self.query, learner_if_known(self.actor, self.query["learner"])
         at = query.get("at") or timezone.now()
-        return self.answer(
+        return self.respond(
             {"predicted": predict(self.actor.project, learner, query["concept"], query.get("item", ""), at)}
         )
 
@@ -54,11 +55,11 @@ class LearnerContext(Endpoint):
     input_class = inputs.LearnerContextInputSerializer
     serializer_class = LearnerContextSerializer
     only_reads = True
-    open_to_learner_keys = True
+    permission_classes = [IsProjectKey]
 
-    def build(self, request: Request, **kwargs: Any) -> Response:
+    def build(self, request: Request, **kwargs: object) -> Response:
         """Text for a tutor's prompt, within a budget, with the records that are in it."""
-        given = self.given()
+        given = self.get_validated_data()
         context = build_learner_context(self.actor, learner_if_known(self.actor, given.pop("learner")), **given)
         count_retrievals(self.actor, context)
         parts = {part: outputs.present_records(context.parts.get(part, [])) for part in SECTIONS}

@@ -14,3 +14,11 @@ class ExactJSONField(models.JSONField):
 
     def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
         return json.dumps(value)
+
+
+class CodeField(models.TextField):
+    """Text that forms show in a fixed-width font."""
+
+
+class NameListField(models.JSONField):
+    """A list of short texts, such as tags."""

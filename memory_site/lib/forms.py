@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
+from django.db import models
 from django.http import HttpRequest
+from django.utils.text import capfirst
 
 from memory_site.lib.api.serializers import QuerySerializer, validated
 from memory_site.lib.errors import Conflict, Invalid, Refusal
+from memory_site.lib.fields import CodeField, NameListField
+from memory_site.lib.types import Values
 
 
 class TextAreaField(forms.CharField):
@@ -57,6 +61,21 @@ class LogPositionField(forms.IntegerField):
 
     def clean(self, value: Any) -> int:
         return super().clean(value) or 0
+
+
+def form_field_for(field: models.Field, **options: Any) -> forms.Field:
+    """Return the form field of a model field. Use it as a `formfield_callback`."""
+    common: Values = {"required": not field.blank, "label": capfirst(field.verbose_name), "help_text": field.help_text}
+    if isinstance(field, CodeField):
+        return TextAreaField(rows=7, code=True, **common)
+    if isinstance(field, models.TextField):
+        return TextAreaField(**common)
+    if isinstance(field, NameListField):
+        common["help_text"] = f"{field.help_text} With commas between.".lstrip()
+        return CommaSeparatedField(**common)
+    if isinstance(field, models.DateTimeField):
+        return DateTimeLocalField(label=f"{common['label']} (UTC)", help_text=field.help_text)
+    return cast(forms.Field, field.formfield(**options))
 
 
 def changed_values(form: forms.BaseForm) -> dict[str, Any]:

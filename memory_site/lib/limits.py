@@ -17,5 +17,6 @@ MAX_DOCUMENT_BYTES = 256 * 2**20
 MAX_QUORUM = 10
 
 MAX_REQUESTS_A_MINUTE = 30_000  # for one key in one worker
+OVER_THE_RATE = f"This key is over the limit of {MAX_REQUESTS_A_MINUTE:,} requests a minute."
 MAX_LOGIN_FAILURES = 5
 LOGIN_PAUSE_MINUTES = 15

@@ -18,7 +18,9 @@ from memory_site.client import Memory
 from memory_site.client.local import in_process
 from memory_site.lib import limits
 from memory_site.lib.api.problems import problem_response
+from memory_site.lib.errors import TooMany
 from projects.api.authentication import actor_for, bearer_key
+from projects.api.throttling import is_within_rate
 
 MAX_CALL_SECONDS = 75  # a little longer than a write may wait for SQLite's lock
 _starting = threading.Lock()
@@ -34,6 +36,8 @@ def serve(request: HttpRequest) -> HttpResponse:
         actor = actor_for(key := bearer_key(request))
     except AuthenticationFailed as error:
         return problem_response(401, [("", str(error.detail))])
+    if actor.key and not is_within_rate(actor.key):
+        raise TooMany(limits.OVER_THE_RATE)
     passed = ("accept", "content-type", "mcp-")
     headers = {name: value for name, value in request.headers.items() if name.lower().startswith(passed)}
     with _starting:

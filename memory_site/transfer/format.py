@@ -39,7 +39,9 @@ TABLES = {
     "projects.workflownode": "project",
     "projects.clientstate": "project",
     "reviews.chunk": "project",
-    **dict.fromkeys(["reviews.revision", "reviews.submission", "reviews.decision"], "chunk__project"),
+    **dict.fromkeys(
+        ["reviews.revision", "reviews.submission", "reviews.decision", "reviews.endorsement"], "chunk__project"
+    ),
     "reviews.run": "revision__chunk__project",
     "reviews.keptmemory": "memory__project",
     "reviews.event": "project",

@@ -15,10 +15,9 @@ from django.db import DataError, IntegrityError, models, transaction
 
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Invalid
-from memory_site.lib.rows import save_all
 from memory_site.transfer.format import PROJECT_FIELDS, TABLES, fields_of, unsealed
 from memory_site.transfer.staging import hidden_slug, remove_abandoned_restores
-from memory_site.transfer.upgrade import upgrade_project
+from memory_site.transfer.upgrade import upgrade_project, upgrade_records
 from projects.actions.invitations import admit
 from projects.inputs import NewProjectSerializer
 from projects.models import Project
@@ -29,6 +28,7 @@ _NEVER_REFERRED_TO = {
     "projects.message",
     "projects.importedrow",
     "reviews.decision",
+    "reviews.endorsement",
     "reviews.feedback",
     "reviews.keptmemory",
     "reviews.submission",
@@ -50,7 +50,7 @@ def restore_project(path: Path, slug: str | None, show: Callable[[int, int], Non
             project.slug = hidden
             project.save()
             with closing(Restorer(project)) as restorer:
-                for done, record in enumerate(records):
+                for done, record in enumerate(upgrade_records(records)):
                     restorer.add(record["table"], record["row"])
                     if done % BATCH_SIZE == 0:
                         show(done, total)
@@ -112,7 +112,7 @@ class Restorer:
         if not self.pending:
             return
         with transaction.atomic():
-            save_all([row for _, row in self.pending])
+            self.model._base_manager.bulk_create([row for _, row in self.pending])
         if self.model._meta.auto_field and self.table not in _NEVER_REFERRED_TO:
             self.ids.executemany(
                 "INSERT INTO ids VALUES (?, ?, ?)", [(self.table, old, row.pk) for old, row in self.pending]

@@ -1,12 +1,29 @@
 """Brings a project that an earlier release stored in line with today's rules. Running it again changes nothing.
 
-These steps append to the audit log or read revisions, which a migration's historical models cannot do.
+`upgrade_project` appends to the audit log and reads revisions, which a migration's historical models cannot do.
 """
 
+from collections.abc import Iterable, Iterator
+
+from memory_site.lib.types import Values
 from projects.actions.grants import end_grants_of_former_owners
 from projects.actor import Actor
 from projects.models import Project
 from reviews.actions.promote import link_kept_memory
+
+
+def upgrade_records(records: Iterable[Values]) -> Iterator[Values]:
+    """Yield an export's rows as today's tables hold them. Release 0.1.0 kept a chunk's endorsers in one text."""
+    endorsements = []
+    for record in records:
+        row = record["row"]
+        if record["table"] == "reviews.chunk" and "endorsers" in row:
+            reviewers = row.pop("endorsers").split("\n")[1:-1]
+            row["endorsement_count"] = len(reviewers)
+            endorsements += [{"chunk": row["id"], "reviewer": reviewer} for reviewer in reviewers]
+        yield record
+    for row in endorsements:
+        yield {"table": "reviews.endorsement", "row": row}
 
 
 def upgrade_project(project: Project) -> None:

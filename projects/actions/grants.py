@@ -24,7 +24,7 @@ def grants_of(member: Member) -> str:
 
 
 def end_grants_of_former_owners(actor: Actor) -> None:
-    """Call it while holding the project's lock."""
+    actor.project.assert_locked()
     project = actor.project
     names = project.members.filter(role=Role.OWNER, user__is_active=True).values_list("user__username", flat=True)
     owners = [f"user:{name}" for name in names]

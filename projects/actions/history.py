@@ -7,8 +7,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from memory_site.lib.bulk import save_all
 from memory_site.lib.errors import Invalid
-from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from projects.audit import record_event
 from projects.history import Turn
@@ -37,8 +37,8 @@ def add_messages(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Messa
             conversation.message_count += 1
             conversation.created_at = min(conversation.created_at, moment)
             conversation.updated_at = max(conversation.updated_at, moment)
-        save_all(list(conversations.values()))
-        save_all(messages)
+        save_all(conversations.values())
+        Message.objects.bulk_create(messages)
     return messages
 
 
@@ -84,7 +84,7 @@ def add_builds(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Build]:
     actor.must_write()
     builds = [Build(project=actor.project, **actor.project.scrub(item)) for item in items]
     with actor.project.writing():
-        save_all(builds)
+        Build.objects.bulk_create(builds)
     return builds
 
 
@@ -96,12 +96,12 @@ def delete_history(*, actor: Actor, rows: QuerySet[Any]) -> int:
 
 
 def erase_rows(actor: Actor, rows: QuerySet[Any]) -> int:
-    """Call it while holding the project's lock."""
+    actor.project.assert_locked()
     touched = list(Conversation.objects.filter(pk__in=rows.values("conversation"))) if rows.model is Message else []
     count = rows.only("pk").delete()[1].get(rows.model._meta.label, 0)
     for conversation in touched:
         conversation.message_count = conversation.messages.count()
-    save_all(touched)
+    Conversation.objects.bulk_update(touched, ["message_count"])
     if count:
         record_event(actor, "history.deleted", kind=str(rows.model._meta.verbose_name_plural), count=count)
         if issubclass(rows.model, Searchable | Conversation):

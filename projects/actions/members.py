@@ -68,7 +68,7 @@ def remove_member(*, actor: Actor, member: Member) -> None:
 
 
 def shut_out_former_owners(actor: Actor) -> None:
-    """Call it while holding the project's lock."""
+    actor.project.assert_locked()
     end_grants_of_former_owners(actor)
     cancel_invitations(User.objects.filter(memberships__project=actor.project))  # owners can copy those links
 

@@ -10,7 +10,8 @@ from projects.visibility import shareable_projects
 
 
 def read_from(actor: Actor, slug: str | None) -> None:
-    """Make the actor's project read the named one, or none. Call it while holding the project's lock."""
+    """Make the actor's project read the named one, or none."""
+    actor.project.assert_locked()
     reader = actor.project
     if (slug or None) == (reader.shared and reader.shared.slug):
         return

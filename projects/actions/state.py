@@ -3,7 +3,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from memory_site.lib.rows import save_all
+from memory_site.lib.bulk import save_all
 from projects.actor import Actor
 from projects.models import ClientState
 

@@ -4,8 +4,8 @@ from typing import Any
 from django.utils import timezone
 
 from memory_site.lib import limits
+from memory_site.lib.bulk import save_all
 from memory_site.lib.errors import Invalid
-from memory_site.lib.rows import save_all
 from projects.actor import Actor
 from projects.models import WorkflowNode
 from projects.workflows import Workflow

@@ -1,4 +1,3 @@
-from copy import deepcopy
 from typing import Any
 
 from django.contrib import admin, messages
@@ -6,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
+from memory_site.lib.forms import form_field_for
 from memory_site.lib.render.hidden import visible
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
 from projects.actor import Actor
@@ -14,7 +14,7 @@ from projects.admin.forms import ReviewForm
 from projects.forms import MEMORY_FORMS
 from projects.gate import Shown, gate
 from projects.models import Fix, Memory, Note, Project, Snippet
-from projects.models.content import CONTENT, IDENTITY
+from projects.models.content import IDENTITY
 
 RECORD = ["status", "proposed_by", "approved_by", "approved_at", "created_at", "superseded_by"]
 
@@ -50,7 +50,7 @@ class MemoryAdmin(ActionAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         editable = ["revision", "as_of"] if obj and self.has_change_permission(request, obj) else []
-        return ["project", *CONTENT[self.model.KIND], *(RECORD if obj else []), *editable]
+        return ["project", *self.model.content_fields, *(RECORD if obj else []), *editable]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["project", "supersedes", *RECORD] if obj else ["supersedes"]
@@ -64,8 +64,9 @@ class MemoryAdmin(ActionAdmin):
         return visible(memory.summary) + as_of
 
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
-        own = MEMORY_FORMS[self.model.KIND].base_fields.get(db_field.name)
-        return deepcopy(own) or super().formfield_for_dbfield(db_field, request, **kwargs)
+        if db_field.name in self.model.content_fields:
+            return form_field_for(db_field)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Memory, form: Any, change: bool) -> None:
         actor = member_actor(request, obj.project)

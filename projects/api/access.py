@@ -1,18 +1,17 @@
 """The project itself, its members and its keys."""
 
-from typing import Any
-
 from django.db import transaction
 from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memory_site.lib.types import Values
 from projects.actions.invitations import invitation_path
 from projects.actions.keys import create_key, revoke_key
 from projects.actions.members import add_member, remove_member
 from projects.actions.projects import change_settings
-from projects.api.base import Collection, Endpoint
+from projects.api.base import CollectionEndpoint, Endpoint
 from projects.api.serializers import NameField
 from projects.inputs import NewKeySerializer, NewMemberSerializer, SettingsSerializer
 from projects.models import Key, Member, Project
@@ -34,11 +33,11 @@ class ProjectEndpoint(Endpoint):
     serializer_class = ProjectSerializer
     input_class = SettingsSerializer
 
-    def retrieve(self, request: Request, **kwargs: Any) -> Response:
-        return self.answer(self.actor.project)
+    def retrieve(self, request: Request, **kwargs: object) -> Response:
+        return self.respond(self.actor.project)
 
-    def partial_update(self, request: Request, **kwargs: Any) -> Response:
-        return self.answer(change_settings(actor=self.actor, **self.given()))
+    def partial_update(self, request: Request, **kwargs: object) -> Response:
+        return self.respond(change_settings(actor=self.actor, **self.get_validated_data()))
 
 
 class MemberSerializer(serializers.ModelSerializer[Member]):
@@ -51,7 +50,7 @@ class MemberSerializer(serializers.ModelSerializer[Member]):
         fields = ["id", "username", "role", "groups", "created_at", "invitation"]
 
 
-class Members(Collection):
+class Members(CollectionEndpoint):
     """People and their roles. An owner adds someone, or changes their role, by posting."""
 
     queryset = Member.objects.none()
@@ -59,20 +58,20 @@ class Members(Collection):
     input_class = NewMemberSerializer
     keeps_receipts = False  # the answer holds an invitation; and posting twice changes nothing
 
-    def rows(self) -> QuerySet[Member]:
+    def get_queryset(self) -> QuerySet[Member]:
         self.actor.must_be_person()
         return self.actor.project.members.select_related("user")
 
     @transaction.atomic
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
         added = [add_member(actor=self.actor, **item) for item in items]
-        answers = self.present([member for member, _ in added])
+        answers = self.serialize([member for member, _ in added])
         for answer, (member, _) in zip(answers, added, strict=True):
             path = invitation_path(actor=self.actor, member=member)
             answer["invitation"] = path and self.request.build_absolute_uri(path)
         return answers, any(joined for _, joined in added)
 
-    def destroy(self, request: Request, **kwargs: Any) -> Response:
+    def destroy(self, request: Request, **kwargs: object) -> Response:
         remove_member(actor=self.actor, member=self.get_object())
         return Response(status=204)
 
@@ -100,7 +99,7 @@ class KeySerializer(serializers.ModelSerializer[Key]):
         ]
 
 
-class Keys(Collection):
+class Keys(CollectionEndpoint):
     """Owners see every key, other members their own. Deleting a key revokes it."""
 
     queryset = Key.objects.none()
@@ -108,14 +107,14 @@ class Keys(Collection):
     input_class = NewKeySerializer
     keeps_receipts = False  # the answer holds the secret
 
-    def rows(self) -> QuerySet[Key]:
+    def get_queryset(self) -> QuerySet[Key]:
         return visible_keys(self.actor)
 
     @transaction.atomic
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
         made = [create_key(actor=self.actor, **item) for item in items]
-        return [self.present([key])[0] | {"key": secret} for key, secret in made], bool(made)
+        return [self.serialize([key])[0] | {"key": secret} for key, secret in made], bool(made)
 
-    def destroy(self, request: Request, **kwargs: Any) -> Response:
+    def destroy(self, request: Request, **kwargs: object) -> Response:
         revoke_key(actor=self.actor, key=self.get_object())
         return Response(status=204)

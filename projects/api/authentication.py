@@ -1,18 +1,13 @@
-import time
-from typing import Any
-
 from django.contrib.auth.models import User
-from django.core.cache import cache
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from memory_site.lib import limits
 from memory_site.lib.digests import sha256
-from memory_site.lib.errors import TooMany
-from memory_site.lib.rows import select
+from memory_site.lib.raw_select import raw_select
 from projects.actor import AGENT, Actor
 from projects.models import Key, Member, Project
 
@@ -25,7 +20,7 @@ _BY_DIGEST = """
 """
 
 
-def bearer_key(request: Any) -> str:
+def bearer_key(request: HttpRequest | Request) -> str:
     scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
     if scheme.lower() != "bearer":
         raise AuthenticationFailed("Send a key in the header `Authorization: Bearer KEY`.")
@@ -34,7 +29,7 @@ def bearer_key(request: Any) -> str:
 
 def actor_for(secret: str) -> Actor:
     # A key has 192 random bits, so a fast hash is as safe as a slow one.
-    found = select([Key, Project, Member, User], _BY_DIGEST, [sha256(secret)])
+    found = raw_select([Key, Project, Member, User], _BY_DIGEST, [sha256(secret)])
     if not found:
         raise AuthenticationFailed("This key is not known here.")
     key, key.project, member, user = found[0]
@@ -44,20 +39,16 @@ def actor_for(secret: str) -> Actor:
         raise AuthenticationFailed(f"This key is {key.status}.")
     if key.member and not key.member.user.is_active:
         raise AuthenticationFailed("This key's account is deactivated.")
-    _count_request(key)
     return Actor.of_key(key)
 
 
-def _count_request(key: Key) -> None:
-    # DRF's throttles keep every request's time, which at this rate costs more than the request.
-    name = f"requests:{key.digest}:{time.time() // 60:.0f}"
-    cache.add(name, 0, 120)
-    if cache.incr(name) > limits.MAX_REQUESTS_A_MINUTE:
-        raise TooMany(f"This key is over the limit of {limits.MAX_REQUESTS_A_MINUTE:,} requests a minute.")
+def actor_of(request: Request) -> Actor:
+    assert isinstance(request.auth, Actor), "an endpoint authenticates with KeyAuthentication"
+    return request.auth
 
 
 class KeyAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[Any, Actor]:
+    def authenticate(self, request: Request) -> tuple[None, Actor]:
         if request.META.get("memory_site.local") and request.headers.get("Authorization") == "Bearer":
             # Whoever runs in this process can open the database, so they need no key to act as an agent.
             project = get_object_or_404(Project, slug=request.parser_context["kwargs"]["slug"])
@@ -73,5 +64,5 @@ class KeyScheme(OpenApiAuthenticationExtension):
     target_class = KeyAuthentication
     name = "key"
 
-    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}

@@ -11,18 +11,20 @@ from memory_site.lib import limits
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import CountField, QuerySerializer, TextField, UTCDateTimeField, WrittenSerializer
 from memory_site.lib.errors import Invalid
+from memory_site.lib.types import Values
 from projects.actions.history import add_builds, add_messages, add_turns, delete_history
-from projects.api.base import Batches, Collection, Listing, Resource
+from projects.api.base import BatchCreateEndpoint, CollectionEndpoint, ListEndpoint, ReadEndpoint
+from projects.api.permissions import IsProjectKey
 from projects.history import DEFAULT_WINDOW, as_turns, last_messages, recent_messages, turns_for
 from projects.inputs import BuildInputSerializer, MessageInputSerializer, TurnInputSerializer
 from projects.models import Build, Conversation, Message
 from projects.visibility import conversation_named, visible_conversations, visible_messages
 
 
-class Deletable(Resource):
-    def destroy(self, request: Request, **kwargs: Any) -> Response:
+class Deletable(ReadEndpoint):
+    def destroy(self, request: Request, **kwargs: object) -> Response:
         """Delete it for good. Owners only; the log records that it happened."""
-        delete_history(actor=self.actor, rows=self.rows().filter(pk=self.get_object().pk))
+        delete_history(actor=self.actor, rows=self.get_queryset().filter(pk=self.get_object().pk))
         return Response(status=204)
 
 
@@ -46,11 +48,11 @@ class Conversations(Deletable):
     """A conversation starts with its first message."""
 
     queryset = Conversation.objects.none()
-    open_to_learner_keys = True
+    permission_classes = [IsProjectKey]
     serializer_class = ConversationSerializer
     query_class = ConversationQuery
 
-    def rows(self) -> QuerySet[Conversation]:
+    def get_queryset(self) -> QuerySet[Conversation]:
         return visible_conversations(self.actor)
 
 
@@ -75,20 +77,20 @@ class MessageQuery(TimeQuery):
     )
 
 
-class Messages(Deletable, Collection):
+class Messages(Deletable, CollectionEndpoint):
     """History. It is not reviewed, and is returned only when asked for."""
 
     queryset = Message.objects.none()
-    open_to_learner_keys = True
+    permission_classes = [IsProjectKey]
     serializer_class = MessageSerializer
     input_class = MessageInputSerializer
     query_class = MessageQuery
     selective_filters = ("conversation", "conversation__learner")
 
-    def rows(self) -> QuerySet[Message]:
+    def get_queryset(self) -> QuerySet[Message]:
         return visible_messages(self.actor).select_related("conversation").defer("vector")
 
-    def narrow(self, rows: QuerySet[Any], last: int = 0, **filters: Any) -> QuerySet[Any]:
+    def apply_filters(self, rows: QuerySet[Any], last: int = 0, **filters: Any) -> QuerySet[Any]:
         if "conversation" in filters:
             learner = filters.get("conversation__learner", "")
             filters["conversation"] = conversation_named(self.actor, filters["conversation"], learner) or 0
@@ -97,15 +99,15 @@ class Messages(Deletable, Collection):
             rows = Message.objects.filter(conversation__in=theirs).select_related("conversation").defer("vector")
         return rows.filter(**filters)
 
-    def page(self, rows: QuerySet[Any]) -> Response:
+    def get_page_response(self, rows: QuerySet[Any]) -> Response:
         if "last" not in self.query:
-            return super().page(rows)
+            return super().get_page_response(rows)
         if clash := self.query.keys() & ListQuery._declared_fields:
             raise Invalid("This does not go with `last`.", field=min(clash))
-        return Response({"results": self.present(last_messages(rows, self.query["last"])), "next": None})
+        return Response({"results": self.serialize(last_messages(rows, self.query["last"])), "next": None})
 
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
-        return self.present(add_messages(actor=self.actor, items=items)), bool(items)
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
+        return self.serialize(add_messages(actor=self.actor, items=items)), bool(items)
 
 
 class TurnSerializer(WrittenSerializer):
@@ -125,25 +127,25 @@ class TurnQuery(QuerySerializer):
     )
 
 
-class Turns(Batches, Listing):
+class Turns(BatchCreateEndpoint, ListEndpoint):
     """Messages as user and assistant pairs."""
 
     queryset = Message.objects.none()
-    open_to_learner_keys = True
+    permission_classes = [IsProjectKey]
     serializer_class = TurnSerializer
     input_class = TurnInputSerializer
     query_class = TurnQuery
 
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
-        return self.present(add_turns(actor=self.actor, items=items)), bool(items)
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
+        return self.serialize(add_turns(actor=self.actor, items=items)), bool(items)
 
-    def list(self, request: Request, **kwargs: Any) -> Response:
+    def list(self, request: Request, **kwargs: object) -> Response:
         """The recent turns that suit a model's window, oldest first."""
         conversation = conversation_named(self.actor, self.query["conversation"], self.query["learner"])
         messages = recent_messages(conversation, turns_for(self.query["context_window"])) if conversation else []
         return Response(
             {
-                "results": self.present([turn for turn in as_turns(messages) if turn.user or turn.assistant]),
+                "results": self.serialize([turn for turn in as_turns(messages) if turn.user or turn.assistant]),
                 "next": None,
             }
         )
@@ -163,7 +165,7 @@ class BuildQuery(TimeQuery):
     q = TextField(help_text="Words in the model or stack, or an outcome.")
 
 
-class Builds(Deletable, Collection):
+class Builds(Deletable, CollectionEndpoint):
     """How builds went."""
 
     queryset = Build.objects.none()
@@ -171,11 +173,11 @@ class Builds(Deletable, Collection):
     input_class = BuildInputSerializer
     query_class = BuildQuery
 
-    def rows(self) -> QuerySet[Build]:
+    def get_queryset(self) -> QuerySet[Build]:
         return Build.objects.filter(project=self.actor.project)
 
-    def narrow(self, rows: Any, q: str = "", **filters: Any) -> QuerySet[Build]:
+    def apply_filters(self, rows: Any, q: str = "", **filters: Any) -> QuerySet[Build]:
         return rows.matching(q).filter(**filters)
 
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
-        return self.present(add_builds(actor=self.actor, items=items)), bool(items)
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
+        return self.serialize(add_builds(actor=self.actor, items=items)), bool(items)

@@ -12,9 +12,10 @@ from rest_framework.response import Response
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import AnyCaseChoiceField, TextField
 from memory_site.lib.errors import Conflict
+from memory_site.lib.types import Values
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
 from projects.actions.reports import report_outcome
-from projects.api.base import Collection
+from projects.api.base import CollectionEndpoint
 from projects.api.serializers import FixSerializer, MatchSerializer, NoteSerializer, SnippetSerializer
 from projects.error_matching.compare import Error
 from projects.gate import Outcome, gate
@@ -50,33 +51,33 @@ class CodeQuery(MemoryQuery):
     language = TextField(source="language__iexact")
 
 
-class Memories(Collection):
+class Memories(CollectionEndpoint):
     kind: ClassVar[str]
     queryset = Memory.objects.none()
 
-    def rows(self) -> MemoryQuerySet:
+    def get_queryset(self) -> MemoryQuerySet:
         own, shared = visible_memories(self.actor), shared_memories(self.actor)
         if self.action in ("retrieve", "reports") and self.actor.project.shared_id:
             return (own | shared).filter(kind=self.kind)
         return (shared if self.query.get("shared") else own).filter(kind=self.kind)
 
-    def narrow(self, rows: Any, status: str = "", shared: bool = False, **filters: Any) -> MemoryQuerySet:
+    def apply_filters(self, rows: Any, status: str = "", shared: bool = False, **filters: Any) -> MemoryQuerySet:
         return (rows.in_state(status) if status else rows).filter(**filters)
 
-    def present(self, rows: Sequence[Any]) -> list[Any]:
+    def serialize(self, rows: Sequence[Any]) -> list[Values]:
         reviews, ids = gate().reviews(self.actor, rows), linked_ids(self.actor, rows)
         if any(row.pk not in reviews for row in rows):
             raise Conflict("It was written, and someone has erased it since.")
         for row in rows:
             row.review, row.shared = reviews[row.pk], row.project_id != self.actor.project.pk
             row.supersedes_id, row.superseded_by_id = ids.get(row.supersedes), ids.get(row.superseded_by)
-        return super().present(rows)
+        return super().serialize(rows)
 
     def repeats(self, count: int) -> Repeats | None:
         return Repeats(self.actor.project) if self.actor.is_agent and count <= MAX_COMPARED else None
 
     def report(self, outcomes: Sequence[Outcome], repeats: Repeats | None) -> list[Any]:
-        answers = self.present([outcome.memory for outcome in outcomes])
+        answers = self.serialize([outcome.memory for outcome in outcomes])
         for answer, outcome in zip(answers, outcomes, strict=True):
             answer["reason"] = outcome.reason or answer["reason"]
             if repeats:
@@ -96,27 +97,27 @@ class Memories(Collection):
             if hit.id in reviews
         ]
 
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
         repeats = self.repeats(len(items))
         outcomes = add_memories(actor=self.actor, kind=self.kind, items=items)
         return self.report(outcomes, repeats), any(outcome.created for outcome in outcomes)
 
-    def partial_update(self, request: Request, **kwargs: Any) -> Response:
+    def partial_update(self, request: Request, **kwargs: object) -> Response:
         """Change it. An agent's change waits for review while the approved text is still served."""
         repeats = self.repeats(1)
-        outcome = change_memory(actor=self.actor, memory=self.get_object(), changes=self.given())
+        outcome = change_memory(actor=self.actor, memory=self.get_object(), changes=self.get_validated_data())
         return Response(self.with_redactions(self.report([outcome], repeats)[0], request.data))
 
-    def destroy(self, request: Request, **kwargs: Any) -> Response:
+    def destroy(self, request: Request, **kwargs: object) -> Response:
         """Erase every revision's text for good. Owners only."""
         erase_memories(actor=self.actor, ids=[self.get_object().pk])
         return Response(status=204)
 
     @action(["POST"], detail=True, input_class=CommentSerializer)
-    def revoke(self, request: Request, **kwargs: Any) -> Response:
+    def revoke(self, request: Request, **kwargs: object) -> Response:
         """Stop serving it, keeping its history."""
-        revoke_memories(actor=self.actor, memories=[self.get_object()], **self.given())
-        return Response(self.with_redactions(self.present([self.get_object()])[0], request.data))
+        revoke_memories(actor=self.actor, memories=[self.get_object()], **self.get_validated_data())
+        return Response(self.with_redactions(self.serialize([self.get_object()])[0], request.data))
 
 
 class Notes(Memories):
@@ -132,10 +133,10 @@ class Code(Memories):
     query_class = CodeQuery
 
     @action(["POST"], detail=True, input_class=ReportInputSerializer)
-    def reports(self, request: Request, **kwargs: Any) -> Response:
+    def reports(self, request: Request, **kwargs: object) -> Response:
         """Say whether it worked. That moves its ranking; three failures in a row ask for a new review."""
-        report_outcome(actor=self.actor, memory_id=self.get_object().pk, **self.given())
-        return Response(self.with_redactions(self.present([self.get_object()])[0], request.data))
+        report_outcome(actor=self.actor, memory_id=self.get_object().pk, **self.get_validated_data())
+        return Response(self.with_redactions(self.serialize([self.get_object()])[0], request.data))
 
 
 class Snippets(Code):
@@ -155,10 +156,10 @@ class Fixes(Code):
 
     @extend_schema(responses=MatchSerializer)
     @action(["POST"], detail=False, input_class=ErrorSerializer, only_reads=True)
-    def match(self, request: Request, **kwargs: Any) -> Response:
+    def match(self, request: Request, **kwargs: object) -> Response:
         """The fix for an error with the same cause, or null."""
         project = self.actor.project
-        error = Error(project.scrub(self.given())["error"])
+        error = Error(project.scrub(self.get_validated_data())["error"])
         hit = match_fix(project, error)
-        match = hit and self.present([hit.row])[0] | {"confidence": hit.score}
+        match = hit and self.serialize([hit.row])[0] | {"confidence": hit.score}
         return Response({"match": match, "awaiting_review": count_fixes_awaiting_review(project, error)})

@@ -58,7 +58,7 @@ class Search(Endpoint):
     query_class = SearchQuery
     serializer_class = SearchSerializer
 
-    def search(self, request: Request, **kwargs: Any) -> Response:
+    def search(self, request: Request, **kwargs: object) -> Response:
         """Find memory, or messages, by meaning and by words."""
         project, question, limit = self.actor.project, Question(self.query["q"]), self.query["limit"]
         hits, awaiting = [], 0
@@ -95,9 +95,9 @@ class Context(Endpoint):
     serializer_class = ContextSerializer
     only_reads = True
 
-    def build(self, request: Request, **kwargs: Any) -> Response:
+    def build(self, request: Request, **kwargs: object) -> Response:
         """Text for a prompt, within a budget, with its sources."""
-        return self.answer(build_context(self.actor, **self.given()))
+        return self.respond(build_context(self.actor, **self.get_validated_data()))
 
 
 class MarkdownQuery(QuerySerializer):
@@ -108,6 +108,6 @@ class Markdown(Endpoint):
     query_class = MarkdownQuery
 
     @extend_schema(responses={(200, "text/markdown"): str})
-    def show(self, request: Request, **kwargs: Any) -> HttpResponse:
+    def show(self, request: Request, **kwargs: object) -> HttpResponse:
         """The approved notes, by category."""
         return HttpResponse(notes_as_markdown(self.actor.project, **self.query), "text/markdown; charset=utf-8")

@@ -4,9 +4,9 @@ from typing import Any
 
 from rest_framework import serializers
 
-from memory_site.lib.api.serializers import UTCDateTimeField, WrittenSerializer
+from memory_site.lib.api.serializers import ModelOutputSerializer, UTCDateTimeField, WrittenSerializer
 from projects.actor import name_of
-from projects.models import Category, Kind
+from projects.models import Fix, Kind, Note, Snippet
 from projects.models.memory import STATES
 
 AWAITING = "How many more matches are held back until a person reviews them."
@@ -27,7 +27,7 @@ class SimilarSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField()
 
 
-class MemorySerializer(WrittenSerializer):
+class MemorySerializer(WrittenSerializer, ModelOutputSerializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Kind.values)
     status = serializers.ChoiceField(STATES, source="state")
@@ -40,7 +40,6 @@ class MemorySerializer(WrittenSerializer):
     reason = serializers.CharField(source="review.comment", help_text="The reviewer's comment on what you sent.")
     similar = SimilarSerializer(many=True, required=False, help_text="After an agent's proposal: what it repeats.")
     shared = serializers.BooleanField(help_text="Whether it comes from the shared project.")
-    expires_at = UTCDateTimeField(required=True, allow_null=True)
     supersedes = serializers.IntegerField(source="supersedes_id", allow_null=True)
     superseded_by = serializers.IntegerField(source="superseded_by_id", allow_null=True)
     proposed_by = NameField()
@@ -49,34 +48,39 @@ class MemorySerializer(WrittenSerializer):
     created_at = UTCDateTimeField(required=True)
     updated_at = UTCDateTimeField(required=True)
 
+    @classmethod
+    def names(cls) -> list[str]:
+        return list(cls._declared_fields)
+
 
 class NoteSerializer(MemorySerializer):
-    text = serializers.CharField()
-    category = serializers.ChoiceField(Category.values)
-    pinned = serializers.BooleanField()
+    class Meta:
+        model = Note
+        fields = [*MemorySerializer.names(), *Note.content_fields]
 
 
 class CodeSerializer(MemorySerializer):
-    description = serializers.CharField()
-    language = serializers.CharField()
     worked = serializers.IntegerField(help_text="Reports that it worked.")
     failed = serializers.IntegerField()
 
 
 class SnippetSerializer(CodeSerializer):
-    code = serializers.CharField()
-    tags = serializers.ListField(child=serializers.CharField())
-    context = serializers.CharField()  # type: ignore[assignment]
+    class Meta:
+        model = Snippet
+        fields = [*CodeSerializer.names(), *Snippet.content_fields]
 
 
 class FixSerializer(CodeSerializer):
-    error = serializers.CharField()
-    original_code = serializers.CharField()
-    fixed_code = serializers.CharField()
+    class Meta:
+        model = Fix
+        fields = [*CodeSerializer.names(), *Fix.content_fields]
 
 
 class MatchedFixSerializer(FixSerializer):
     confidence = serializers.FloatField(help_text="1 for the same output; less as more of the message differs.")
+
+    class Meta(FixSerializer.Meta):
+        fields = [*FixSerializer.Meta.fields, "confidence"]
 
 
 class MatchSerializer(serializers.Serializer[Any]):

@@ -19,8 +19,9 @@ from memory_site.lib.api.serializers import (
     UTCDateTimeField,
     WrittenSerializer,
 )
+from memory_site.lib.types import Values
 from projects.actions.workflows import store_nodes
-from projects.api.base import Collection, Listing
+from projects.api.base import CollectionEndpoint, ListEndpoint
 from projects.api.history import Deletable
 from projects.inputs import NodeInputSerializer
 from projects.models import NodeStatus, WorkflowNode
@@ -42,7 +43,7 @@ class NodeQuery(ListQuery):
     status = AnyCaseChoiceField(NodeStatus.values)
 
 
-class Nodes(Deletable, Collection):
+class Nodes(Deletable, CollectionEndpoint):
     """Posting upserts on `workflow` and `node`; fields left out are kept."""
 
     queryset = WorkflowNode.objects.none()
@@ -51,10 +52,10 @@ class Nodes(Deletable, Collection):
     query_class = NodeQuery
     selective_filters = ("workflow",)
 
-    def rows(self) -> QuerySet[WorkflowNode]:
+    def get_queryset(self) -> QuerySet[WorkflowNode]:
         return self.actor.project.workflow_nodes.all()
 
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
         return self.upserted(store_nodes(actor=self.actor, items=items))
 
 
@@ -84,17 +85,17 @@ class ResumeSerializer(serializers.Serializer[Workflow]):
     counts = serializers.DictField(child=serializers.IntegerField())
 
 
-class Workflows(Listing):
+class Workflows(ListEndpoint):
     queryset = WorkflowNode.objects.none()
     serializer_class = WorkflowSerializer
     query_class = WorkflowQuery
 
-    def list(self, request: Request, **kwargs: Any) -> Response:
+    def list(self, request: Request, **kwargs: object) -> Response:
         """Workflows by name, with their nodes counted by status."""
         rows, cursor = page_of_workflows(self.actor.project, self.query.get("cursor"), self.query["limit"])
-        return page_response(request, self.present(rows), cursor)
+        return page_response(request, self.serialize(rows), cursor)
 
     @action(["GET"], detail=False, query_class=ResumeQuery, serializer_class=ResumeSerializer)
-    def resume(self, request: Request, **kwargs: Any) -> Response:
+    def resume(self, request: Request, **kwargs: object) -> Response:
         """The nodes that have not completed, and all that depend on them."""
-        return self.answer(Workflow.load(self.actor.project, self.query["workflow"]))
+        return self.respond(Workflow.load(self.actor.project, self.query["workflow"]))

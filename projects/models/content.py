@@ -25,13 +25,6 @@ IDENTITY: dict[str, list[str]] = {
     Kind.SNIPPET: ["description", "code", "tags", "context", "language"],
     Kind.FIX: ["error", "description", "original_code", "fixed_code", "language"],
 }
-# Everything that is served or affects serving, and so everything that a reviewer vouches for.
-# A field may be added: revisions written before it read as having its default.
-CONTENT: dict[str, list[str]] = {
-    Kind.NOTE: [*IDENTITY[Kind.NOTE], "category", "pinned", "expires_at", "supersedes"],
-    Kind.SNIPPET: [*IDENTITY[Kind.SNIPPET], "expires_at", "supersedes"],
-    Kind.FIX: [*IDENTITY[Kind.FIX], "expires_at", "supersedes"],
-}
 
 
 def fingerprint(kind: str, content: Content) -> str:

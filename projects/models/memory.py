@@ -2,14 +2,18 @@
 
 import uuid
 from datetime import datetime
+from functools import reduce
+from operator import or_
 from typing import Any, ClassVar
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
-from projects.models.content import CONTENT, Content, Kind, as_content, as_text, summary_of
+from memory_site.lib.fields import CodeField, NameListField
+from projects.models.content import Content, Kind, as_content, as_text, summary_of
 from projects.models.project import Project, ReviewPolicy
 from projects.models.searchable import Searchable
 
@@ -41,9 +45,14 @@ def track_record(worked: int, failed: int) -> float:
     return (worked - failed) / (worked + failed + 2)
 
 
-def served_statuses(project: Project) -> list[str]:
-    unreviewed = [MemoryStatus.PENDING] if project.review_policy == ReviewPolicy.OPTIONAL else []
-    return [MemoryStatus.APPROVED, *unreviewed]
+def trusted_statuses(project: Project) -> dict[int, list[str]]:
+    """The trust filter: the statuses that a project's agents are served, by the project that a memory is in."""
+    trusted: dict[int, list[str]] = {project.pk: [MemoryStatus.APPROVED]}
+    if project.review_policy == ReviewPolicy.OPTIONAL:
+        trusted[project.pk].append(MemoryStatus.PENDING)
+    if project.shared_id:
+        trusted[project.shared_id] = [MemoryStatus.APPROVED]
+    return trusted
 
 
 def _expired() -> Q:
@@ -52,11 +61,8 @@ def _expired() -> Q:
 
 class MemoryQuerySet(models.QuerySet["Memory"]):
     def served(self, project: Project) -> "MemoryQuerySet":
-        """The trust filter: what agents may be given as knowledge."""
-        trusted = Q(project=project, status__in=served_statuses(project))
-        if project.shared_id:
-            trusted |= Q(project=project.shared_id, status=MemoryStatus.APPROVED)
-        return self.filter(trusted, ~_expired())
+        trusted = (Q(project=pk, status__in=statuses) for pk, statuses in trusted_statuses(project).items())
+        return self.filter(reduce(or_, trusted), ~_expired())
 
     def in_state(self, state: str) -> "MemoryQuerySet":
         if state == EXPIRED:
@@ -73,24 +79,27 @@ class Memory(Searchable):
     """Holds the approved revision's content, or the latest one's while none is approved."""
 
     KIND: ClassVar[str]
+    # Everything that is served or affects serving, and so everything that a reviewer vouches for.
+    content_fields: ClassVar[list[str]]
     tallied_by = ("kind", "status")
 
     uid = models.UUIDField(default=uuid.uuid4, editable=False)
     kind = models.CharField(max_length=10, choices=Kind, editable=False)
     status = models.CharField(max_length=20, choices=MemoryStatus, default=MemoryStatus.PENDING, editable=False)
 
-    text = models.TextField(blank=True)
+    # Content. The API, forms, admin, digests and exports follow from these and from each kind's `content_fields`.
+    text = models.TextField(max_length=limits.MAX_NOTE_LENGTH)
     category = models.CharField(max_length=12, choices=Category, default=Category.PATTERN)
-    pinned = models.BooleanField(default=False)
-    description = models.TextField(blank=True)
+    pinned = models.BooleanField(default=False, help_text="Put it first in every context.")
+    description = models.TextField(max_length=limits.MAX_NOTE_LENGTH, blank=True)
     language = models.CharField(max_length=40, blank=True)
-    code = models.TextField(blank=True)
-    tags = models.JSONField(default=list, blank=True)
-    context = models.TextField(blank=True)
-    error = models.TextField(blank=True)
-    original_code = models.TextField(blank=True)
-    fixed_code = models.TextField(blank=True)
-    expires_at = models.DateTimeField(null=True, blank=True)
+    code = CodeField(max_length=limits.MAX_TEXT_LENGTH)
+    tags = NameListField(default=list, blank=True)
+    context = models.TextField("when to use it", max_length=limits.MAX_NOTE_LENGTH, blank=True)
+    error = CodeField(max_length=limits.MAX_TEXT_LENGTH)
+    original_code = CodeField(max_length=limits.MAX_TEXT_LENGTH, blank=True)
+    fixed_code = CodeField(max_length=limits.MAX_TEXT_LENGTH)
+    expires_at = models.DateTimeField(null=True, blank=True, help_text="When to stop serving it, if ever.")
 
     # Links are uids, not row ids, because digests cover them and must survive a restore.
     supersedes = models.UUIDField(null=True, editable=False)
@@ -137,7 +146,7 @@ class Memory(Searchable):
 
     @property
     def content(self) -> Content:
-        return as_content({name: getattr(self, name) for name in CONTENT[self.kind]})
+        return as_content({name: getattr(self, name) for name in MEMORY_MODELS[self.kind].content_fields})
 
     def take(self, content: Content) -> None:
         for name, value in content.items():
@@ -148,12 +157,7 @@ class Memory(Searchable):
         return self.expires_at is not None and self.expires_at <= timezone.now()
 
     def is_served_in(self, project: Project) -> bool:
-        """`MemoryQuerySet.served` for one row."""
-        trusted: dict[Any, list[str]] = {
-            project.shared_id: [MemoryStatus.APPROVED],
-            project.pk: served_statuses(project),
-        }
-        return self.status in trusted.get(self.project_id, []) and not self.has_expired
+        return self.status in trusted_statuses(project).get(self.project_id, []) and not self.has_expired
 
     @property
     def state(self) -> str:
@@ -178,14 +182,9 @@ class Memory(Searchable):
         return self.full_text
 
 
-def with_added_fields(kind: str, content: Content) -> Content:
-    """Return stored content with the default of each field that its kind has gained since."""
-    added: list[Any] = [Memory._meta.get_field(name) for name in CONTENT[kind] if name not in content]
-    return content | as_content({field.name: field.get_default() for field in added})
-
-
 class Note(Memory):
     KIND = Kind.NOTE
+    content_fields = ["text", "category", "pinned", "expires_at", "supersedes"]
     objects = KindManager()  # type: ignore[assignment, misc]
 
     class Meta:
@@ -194,6 +193,7 @@ class Note(Memory):
 
 class Snippet(Memory):
     KIND = Kind.SNIPPET
+    content_fields = ["description", "code", "tags", "context", "language", "expires_at", "supersedes"]
     objects = KindManager()  # type: ignore[assignment, misc]
 
     class Meta:
@@ -202,8 +202,21 @@ class Snippet(Memory):
 
 class Fix(Memory):
     KIND = Kind.FIX
+    content_fields = ["error", "description", "original_code", "fixed_code", "language", "expires_at", "supersedes"]
     objects = KindManager()  # type: ignore[assignment, misc]
 
     class Meta:
         proxy = True
         verbose_name_plural = "fixes"
+
+
+MEMORY_MODELS: dict[str, type[Memory]] = {model.KIND: model for model in (Note, Snippet, Fix)}
+
+
+def with_added_fields(kind: str, content: Content) -> Content:
+    """Return stored content with the default of each field that its kind has gained since."""
+    added = [name for name in MEMORY_MODELS[kind].content_fields if name not in content]
+    if not added:
+        return content
+    blank = Memory(kind=kind).content
+    return content | {name: blank[name] for name in added}

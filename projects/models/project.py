@@ -46,6 +46,8 @@ class Project(models.Model):
     version = models.BigIntegerField(default=0, editable=False)
     epoch = models.BigIntegerField(default=0, editable=False)
 
+    _is_locked = False
+
     class Meta:
         constraints = [one_of("review_policy", ReviewPolicy)]
 
@@ -67,7 +69,14 @@ class Project(models.Model):
             if row is None:
                 raise NotFound("The project has been deleted.")
             self.version, self.epoch, self.event_count, self.event_hash, self.review_policy, self.quorum = row
-            yield
+            was_locked, self._is_locked = self._is_locked, True
+            try:
+                yield
+            finally:
+                self._is_locked = was_locked
+
+    def assert_locked(self) -> None:
+        assert self._is_locked, "this needs `with project.writing():` around it"
 
     @property
     def quorum_warning(self) -> str:
@@ -92,11 +101,13 @@ class Project(models.Model):
         return scrubbed
 
     def forget_copies(self) -> None:
-        """After erasing anything: drop saved answers and the database's own leftovers. Call it while writing."""
+        """Drop saved answers and the database's own leftovers, after erasing anything."""
+        self.assert_locked()
         self.receipts.exclude(answer=None).update(answer=None)
         purge_after_commit()
 
     def note_deletion(self) -> None:
-        """Make every search index look for rows that have gone. Call it while writing."""
+        """Make every search index look for rows that have gone."""
+        self.assert_locked()
         self.epoch += 1
         self.save(update_fields=["epoch"])

@@ -16,7 +16,7 @@ from memory_site.lib.search.words import words_of
 from projects.error_matching.compare import Error
 from projects.models import Kind, Memory, MemoryStatus, Project
 from projects.models.content import IDENTITY, as_text
-from projects.models.memory import served_statuses, track_record
+from projects.models.memory import track_record, trusted_statuses
 from projects.search.vectors import usable
 
 KINDS = Kind.values
@@ -55,7 +55,7 @@ class ServedIndex(ProjectIndex):
 
     @property
     def statuses(self) -> list[str]:
-        return served_statuses(self.project)
+        return trusted_statuses(self.project)[self.project.pk]
 
     def rows(self) -> QuerySet[Memory]:
         return Memory.objects.filter(project=self.project, kind__in=self.kinds, status__in=self.statuses)
@@ -84,7 +84,7 @@ class HeldBackIndex(ServedIndex):
 
     @property
     def statuses(self) -> list[str]:
-        return [status for status in STATUSES if status not in served_statuses(self.project)]
+        return [status for status in STATUSES if status not in trusted_statuses(self.project)[self.project.pk]]
 
 
 class ServedErrorIndex(ServedIndex):
@@ -97,7 +97,7 @@ class ServedErrorIndex(ServedIndex):
 class PendingErrorIndex(ServedErrorIndex):
     @property
     def statuses(self) -> list[str]:
-        return [] if MemoryStatus.PENDING in served_statuses(self.project) else [MemoryStatus.PENDING]
+        return [] if MemoryStatus.PENDING in trusted_statuses(self.project)[self.project.pk] else [MemoryStatus.PENDING]
 
 
 def in_lead(words: list[str]) -> list[str]:
@@ -116,7 +116,7 @@ def eligible(
     return mask
 
 
-def sources(project: Project) -> list[tuple[Project, Sequence[str]]]:
-    """Where a project's knowledge comes from. Of a shared project it reads only what is approved."""
-    own: list[tuple[Project, Sequence[str]]] = [(project, STATUSES)]
-    return [*own, (project.shared, [MemoryStatus.APPROVED])] if project.shared else own
+def sources(project: Project) -> list[tuple[Project, list[str]]]:
+    """Return each project that this one's knowledge comes from, with the statuses that it serves from there."""
+    trusted = trusted_statuses(project)
+    return [(source, trusted[source.pk]) for source in (project, project.shared) if source]

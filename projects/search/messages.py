@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
-from memory_site.lib.rows import among, select
 from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import Corpus, Entry, best
 from memory_site.lib.search.words import words_of
@@ -112,9 +111,7 @@ def search_messages(
         allowed = corpus["alive"] & (corpus["conversation"] == within.pk) if within else corpus["alive"]
         hits = _rank(corpus, question, allowed, limit) if allowed.any() else []
     hits = reread(hits, Message, lambda message: message.project_id == project.pk)
-    ids = list({hit.row.conversation_id for hit in hits})
-    conversations = select([Conversation], f"FROM projects_conversation WHERE {among('id', ids)}", ids)
-    by_id = {each.pk: each for [each] in conversations}
+    by_id = Conversation.objects.in_bulk({hit.row.conversation_id for hit in hits})
     for hit in hits:
         hit.row.conversation = by_id.get(hit.row.conversation_id)
     return [hit for hit in hits if hit.row.conversation_id and hit.row.conversation.learner == learner]

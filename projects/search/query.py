@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from django.utils.functional import cached_property
 
+from memory_site.lib.raw_select import raw_in_bulk
 from memory_site.lib.render.code import LANGUAGES
-from memory_site.lib.rows import among, select
 from memory_site.lib.search.corpus import best
 from memory_site.lib.search.words import identifiers, query_words
 from projects.models import Memory, Project
@@ -67,9 +67,7 @@ def merged(hits: list[Hit], limit: int) -> list[Hit]:
 
 def reread(hits: list[Hit], table: Any, allowed: Callable[[Any], bool]) -> list[Hit]:
     """Keep the hits that the database still has and allows, so a stale index can leak nothing."""
-    ids = [hit.id for hit in hits]
-    rows = select([table], f"FROM {table._meta.db_table} WHERE {among('id', ids)}", ids) if ids else []
-    found = {row.pk: row for [row] in rows if allowed(row)}
+    found = {pk: row for pk, row in raw_in_bulk(table, [hit.id for hit in hits]).items() if allowed(row)}
     for hit in hits:
         hit.row = found.get(hit.id)
     return [hit for hit in hits if hit.row is not None]

@@ -14,6 +14,7 @@ from projects.search.vectors import fill_vectors
 from reviews.actions.decide import decide_on
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import Chunk, Decision, Verdict
+from reviews.models.chunks import prefetch_endorsements
 from reviews.staleness import moves_since
 
 MAX_REASONS = 10
@@ -43,6 +44,7 @@ def decide_many(*, actor: Actor, decision: str, chunks: list[dict[str, int]], co
     with actor.project.writing():
         changes = Changes(actor)
         stored = chunks_to_change(actor.project).select_related("memory").in_bulk(shown)
+        prefetch_endorsements(stored.values())
         places = [each.as_of for each in shown.values() if each.as_of is not None]
         moves = moves_since(actor.project, stored.values(), min(places)) if places else {}
         for pk in shown:
@@ -54,7 +56,7 @@ def decide_many(*, actor: Actor, decision: str, chunks: list[dict[str, int]], co
                 results.decided.append(pk)
             except Conflict as refusal:
                 results.skipped.append({"id": pk, "reason": refusal.message})
-        results.awaiting_others = [pk for pk in results.decided if stored[pk].endorsers]
+        results.awaiting_others = [pk for pk in results.decided if stored[pk].endorsed_by]
         changes.save()
     results.batch = made and made.pk
     fill_vectors(actor.project, [chunk.memory for chunk in stored.values() if chunk.memory])

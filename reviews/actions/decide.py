@@ -105,7 +105,7 @@ def _checked_edits(actor: Actor, chunk: Chunk, final_code: str | None, edits: di
 
 def _is_repeat(actor: Actor, chunk: Chunk, verdict: str, seen: int, comment: str, edits: Content) -> bool:
     """Whether the actor has made this very decision, and nobody has contradicted it since."""
-    if chunk.revision_count == 1 and not (chunk.reviewed_by or chunk.approved_id or chunk.endorsers):
+    if chunk.revision_count == 1 and not (chunk.reviewed_by or chunk.approved_id or chunk.endorsed_by):
         return False
     if len(chunk.endorsed_by) >= actor.project.quorum:  # it was lowered, so approving again completes it
         return False

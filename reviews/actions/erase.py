@@ -24,7 +24,7 @@ def erase_chunks(*, actor: Actor, ids: Sequence[int], spare_kept: bool = False) 
 
 
 def erase(actor: Actor, chunks: QuerySet[Chunk]) -> int:
-    """Call it while holding the project's lock."""
+    actor.project.assert_locked()
     _release_replaced(actor, chunks)
     count = 0
     while batch := list(chunks.select_related("latest", "approved", "memory")[:BATCH_SIZE]):

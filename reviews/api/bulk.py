@@ -30,9 +30,9 @@ class BulkDecisions(Endpoint):
     input_class = BulkDecisionSerializer
     serializer_class = BulkResultsSerializer
 
-    def decide(self, request: Request, **kwargs: Any) -> Response:
+    def decide(self, request: Request, **kwargs: object) -> Response:
         """Approve or reject the revisions that you read. A chunk that has changed since is skipped."""
-        return self.answer(decide_many(actor=self.actor, **self.given()))
+        return self.respond(decide_many(actor=self.actor, **self.get_validated_data()))
 
 
 class UndoneSerializer(serializers.Serializer[Any]):
@@ -44,9 +44,9 @@ class BulkUndo(Endpoint):
     input_class = BulkUndoSerializer
     serializer_class = UndoneSerializer
 
-    def undo(self, request: Request, **kwargs: Any) -> Response:
+    def undo(self, request: Request, **kwargs: object) -> Response:
         """Take back decisions that you made together. A chunk decided again since is skipped."""
-        return self.answer(undo_many(actor=self.actor, **self.given()))
+        return self.respond(undo_many(actor=self.actor, **self.get_validated_data()))
 
 
 class WithdrawalSerializer(serializers.Serializer[Any]):
@@ -66,6 +66,6 @@ class Withdrawals(Endpoint):
     input_class = WithdrawalInputSerializer
     serializer_class = WithdrawalSerializer
 
-    def withdraw(self, request: Request, **kwargs: Any) -> Response:
+    def withdraw(self, request: Request, **kwargs: object) -> Response:
         """Preview, and then revoke, everything that one key proposed in a period."""
-        return self.answer(withdraw_key_work(actor=self.actor, **self.given()))
+        return self.respond(withdraw_key_work(actor=self.actor, **self.get_validated_data()))

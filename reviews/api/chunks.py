@@ -12,7 +12,8 @@ from rest_framework.response import Response
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import QuerySerializer, cached_serializer, validated
 from memory_site.lib.errors import Invalid
-from projects.api.base import Collection, Listing
+from memory_site.lib.types import Values
+from projects.api.base import CollectionEndpoint, ListEndpoint
 from reviews.actions.claim import claim_next
 from reviews.actions.decide import decide, undo
 from reviews.actions.erase import erase_chunks
@@ -36,6 +37,7 @@ from reviews.inputs import (
     UndoSerializer,
 )
 from reviews.models import OUTPUT, Chunk, Decision, Revision
+from reviews.models.chunks import prefetch_endorsements
 from reviews.visibility import RevisionVisibility, visible_chunk, visible_chunks
 
 
@@ -47,7 +49,7 @@ class EraseQuery(QuerySerializer, SpareKeptSerializer):
     pass
 
 
-class Chunks(Collection):
+class Chunks(CollectionEndpoint):
     """Output under review. Posting upserts on `file_path` and `key`; changed content is a new revision."""
 
     queryset = Chunk.objects.none()
@@ -58,24 +60,27 @@ class Chunks(Collection):
     def get_query_class(self) -> type[QuerySerializer]:
         return EraseQuery if self.action == "destroy" else super().get_query_class()
 
-    def rows(self) -> QuerySet[Chunk]:
+    def get_queryset(self) -> QuerySet[Chunk]:
         chunks = visible_chunks(self.actor).select_related("latest__run")
         return chunks.defer("latest__folded", "latest__run__artifact") if self.action == "list" else chunks
 
-    def narrow(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
+    def apply_filters(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
         if filters.get("q"):
             self.actor.must_be_person()  # a search could spell out text that an agent may not read
         return filter_chunks(rows, [self.actor.project.pk], **filters)
 
-    def present(self, rows: Sequence[Any]) -> list[Any]:
+    def serialize(self, rows: Sequence[Any]) -> list[Values]:
         visibility = RevisionVisibility(self.actor, rows)
-        return super().present([chunk_values(chunk, visibility, with_artifact=self.action != "list") for chunk in rows])
+        prefetch_endorsements(rows)
+        return super().serialize(
+            [chunk_values(chunk, visibility, with_artifact=self.action != "list") for chunk in rows]
+        )
 
-    def save(self, items: list[dict[str, Any]]) -> tuple[list[Any], bool]:
+    def perform_create(self, items: list[Values]) -> tuple[list[Values], bool]:
         return self.upserted(submit_chunks(actor=self.actor, items=items))
 
     @extend_schema(request=ChunkUpdateSerializer)
-    def partial_update(self, request: Request, **kwargs: Any) -> Response:
+    def partial_update(self, request: Request, **kwargs: object) -> Response:
         """Store an artifact or an execution result, or change content. Fields left out are kept."""
         chunk, changes = self.get_object(), validated(ChunkUpdateSerializer, request.data)
         if chunk.kind != OUTPUT:
@@ -84,58 +89,58 @@ class Chunks(Collection):
         [answer], _ = self.upserted(submit_chunks(actor=self.actor, items=[item], by_id=True))
         return Response(self.with_redactions(answer, changes))
 
-    def destroy(self, request: Request, **kwargs: Any) -> Response:
+    def destroy(self, request: Request, **kwargs: object) -> Response:
         """Erase every revision's text for good, with the snippets and fixes kept from it. Owners only."""
         erase_chunks(actor=self.actor, ids=[self.get_object().pk], **self.query)
         return Response(status=204)
 
     @extend_schema(responses={200: ChunkSerializer, 204: None})
     @action(["POST"], detail=False, input_class=ClaimSerializer)
-    def next(self, request: Request, **kwargs: Any) -> Response:
+    def next(self, request: Request, **kwargs: object) -> Response:
         """Claim your next pending chunk for ten minutes."""
-        chunk = claim_next(actor=self.actor, **self.given())
-        return self.answer(chunk) if chunk else Response(status=204)
+        chunk = claim_next(actor=self.actor, **self.get_validated_data())
+        return self.respond(chunk) if chunk else Response(status=204)
 
     @action(["POST"], detail=True, input_class=UndoSerializer)
-    def undo(self, request: Request, pk: int, **kwargs: Any) -> Response:
+    def undo(self, request: Request, pk: int, **kwargs: object) -> Response:
         """Take back your last decision on the chunk."""
-        return self.answer(undo(actor=self.actor, chunk_id=pk, **self.given()))
+        return self.respond(undo(actor=self.actor, chunk_id=pk, **self.get_validated_data()))
 
     @extend_schema(responses={200: PromotedSerializer})
     @action(["POST"], detail=True, input_class=PromotionSerializer)
-    def promote(self, request: Request, pk: int, **kwargs: Any) -> Response:
+    def promote(self, request: Request, pk: int, **kwargs: object) -> Response:
         """Keep approved code as a snippet, or a corrected error as a fix."""
-        return Response(PromotedSerializer(promote(actor=self.actor, chunk_id=pk, **self.given())).data)
+        return Response(PromotedSerializer(promote(actor=self.actor, chunk_id=pk, **self.get_validated_data())).data)
 
 
-class Decisions(Listing):
+class Decisions(ListEndpoint):
     """A chunk's decisions, undone ones included. For members."""
 
     queryset = Decision.objects.none()
     serializer_class = DecisionSerializer
     input_class = DecisionInputSerializer
 
-    def rows(self) -> QuerySet[Decision]:
+    def get_queryset(self) -> QuerySet[Decision]:
         self.actor.must_be_person()
         return visible_chunk(self.actor, self.kwargs["pk"]).decisions.select_related("revision")
 
     @extend_schema(responses={200: ChunkSerializer, 201: ChunkSerializer})
-    def decide(self, request: Request, pk: int, **kwargs: Any) -> Response:
+    def decide(self, request: Request, pk: int, **kwargs: object) -> Response:
         """Decide on the revision that you read; 409 if a newer one has arrived."""
-        chunk, recorded = decide(actor=self.actor, chunk_id=pk, **self.given())
+        chunk, recorded = decide(actor=self.actor, chunk_id=pk, **self.get_validated_data())
         values = chunk_values(chunk, RevisionVisibility(self.actor, []), with_artifact=True)
         answer = self.with_redactions(cached_serializer(ChunkSerializer).to_representation(values), request.data)
         return Response(answer, 201 if recorded else 200)
 
 
-class Revisions(Listing):
+class Revisions(ListEndpoint):
     """The revisions of a chunk that you may read."""
 
     queryset = Revision.objects.none()
     serializer_class = RevisionSerializer
     cursor_field = "number"
 
-    def rows(self) -> QuerySet[Revision]:
+    def get_queryset(self) -> QuerySet[Revision]:
         chunk = visible_chunk(self.actor, self.kwargs["pk"])
         if not self.actor.is_agent:
             return chunk.revisions.all()

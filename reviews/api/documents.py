@@ -49,10 +49,10 @@ class Documents(Endpoint):
     input_class = DocumentInputSerializer
     serializer_class = DocumentSerializer
 
-    def check(self, request: Request, **kwargs: Any) -> Response:
+    def check(self, request: Request, **kwargs: object) -> Response:
         """Find each chunk's review. It changes nothing."""
-        return self.answer({"chunks": check_document(actor=self.actor, **self.given())})
+        return self.respond({"chunks": check_document(actor=self.actor, **self.get_validated_data())})
 
-    def scan(self, request: Request, **kwargs: Any) -> Response:
+    def scan(self, request: Request, **kwargs: object) -> Response:
         """Find each chunk's review, and make a draft of any prompt that has none."""
-        return self.answer({"chunks": scan_document(actor=self.actor, **self.given())})
+        return self.respond({"chunks": scan_document(actor=self.actor, **self.get_validated_data())})

@@ -10,7 +10,8 @@ from rest_framework.response import Response
 
 from memory_site.lib.api.paging import ListQuery
 from memory_site.lib.api.serializers import QuerySerializer, TextField
-from projects.api.base import Endpoint, Listing
+from memory_site.lib.types import Values
+from projects.api.base import Endpoint, ListEndpoint
 from reviews.actions.annotate import add_comment, add_event, record_saveback
 from reviews.api.serializers import EventSerializer, VerificationSerializer
 from reviews.audit.checkpoints import Checkpoint
@@ -25,7 +26,7 @@ class EventQuery(EventFilter, ListQuery):
     pass
 
 
-class Events(Listing):
+class Events(ListEndpoint):
     """The project's events in order. An agent gets those of the chunks that it may see."""
 
     queryset = Event.objects.none()
@@ -34,20 +35,20 @@ class Events(Listing):
     cursor_field = "seq"
     selective_filters: tuple[str, ...] = ("action", "actor", "created_at__gte", "created_at__lt")
 
-    def rows(self) -> QuerySet[Event]:
+    def get_queryset(self) -> QuerySet[Event]:
         return visible_events(self.actor)
 
-    def narrow(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
+    def apply_filters(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
         return filter_events(rows, self.actor.project, **filters)
 
-    def present(self, rows: Sequence[Any]) -> list[Any]:
+    def serialize(self, rows: Sequence[Any]) -> list[Values]:
         chunks = chunks_of(self.actor, rows)
         visibility = RevisionVisibility(self.actor, list(chunks.values()))
         for event in rows:
             chunk = chunks.get(event.subject)
             event.chunk_id = chunk and chunk.pk
             event.readable_payload = event.payload if chunk and visibility.can_read_detail(chunk, event) else None
-        return super().present(rows)
+        return super().serialize(rows)
 
 
 class ChunkEvents(Events):
@@ -55,16 +56,16 @@ class ChunkEvents(Events):
 
     input_class = EventInputSerializer
 
-    def rows(self) -> QuerySet[Event]:
-        return super().rows().filter(subject=visible_chunk(self.actor, self.kwargs["pk"]).uid)
+    def get_queryset(self) -> QuerySet[Event]:
+        return super().get_queryset().filter(subject=visible_chunk(self.actor, self.kwargs["pk"]).uid)
 
     @extend_schema(responses={201: EventSerializer})
-    def add(self, request: Request, pk: int, **kwargs: Any) -> Response:
+    def add(self, request: Request, pk: int, **kwargs: object) -> Response:
         """Add to the chunk's history."""
-        return Response(self.with_redactions(self.present([self.append(pk)])[0], request.data), 201)
+        return Response(self.with_redactions(self.serialize([self.append(pk)])[0], request.data), 201)
 
     def append(self, pk: int) -> Event:
-        return add_event(actor=self.actor, chunk_id=pk, **self.given())
+        return add_event(actor=self.actor, chunk_id=pk, **self.get_validated_data())
 
 
 class Comments(ChunkEvents):
@@ -72,11 +73,11 @@ class Comments(ChunkEvents):
 
     input_class = ChunkCommentSerializer  # type: ignore[assignment]
 
-    def rows(self) -> QuerySet[Event]:
-        return super().rows().filter(action="chunk.commented")
+    def get_queryset(self) -> QuerySet[Event]:
+        return super().get_queryset().filter(action="chunk.commented")
 
     def append(self, pk: int) -> Event:
-        return add_comment(actor=self.actor, chunk_id=pk, **self.given())
+        return add_comment(actor=self.actor, chunk_id=pk, **self.get_validated_data())
 
 
 class Feedback(Events):
@@ -85,7 +86,7 @@ class Feedback(Events):
     cursor_field = "feedback_seq"
     selective_filters = ()
 
-    def rows(self) -> QuerySet[Event]:
+    def get_queryset(self) -> QuerySet[Event]:
         return feedback(self.actor)
 
 
@@ -94,9 +95,9 @@ class Savebacks(Events):
     pagination_class = None
 
     @extend_schema(responses={201: EventSerializer(many=True)})
-    def add(self, request: Request, **kwargs: Any) -> Response:
+    def add(self, request: Request, **kwargs: object) -> Response:
         """Record that chunks were written back to their document."""
-        return Response(self.present(record_saveback(actor=self.actor, **self.given())), 201)
+        return Response(self.serialize(record_saveback(actor=self.actor, **self.get_validated_data())), 201)
 
 
 class VerifyQuery(QuerySerializer):
@@ -107,8 +108,8 @@ class Verification(Endpoint):
     serializer_class = VerificationSerializer
     query_class = VerifyQuery
 
-    def check(self, request: Request, **kwargs: Any) -> Response:
+    def check(self, request: Request, **kwargs: object) -> Response:
         """Verify the chain, and every revision and status against it."""
         self.actor.must_be_person()
         marks = [Checkpoint.parse(text) for text in self.query.values() if text]
-        return self.answer(verify(self.actor.project, marks))
+        return self.respond(verify(self.actor.project, marks))

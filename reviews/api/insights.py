@@ -38,9 +38,9 @@ class Insights(Endpoint):
     query_class = InsightsQuery
     serializer_class = InsightsSerializer
 
-    def report(self, request: Request, **kwargs: Any) -> Response:
+    def report(self, request: Request, **kwargs: object) -> Response:
         """The backlog, the time to a decision, and approval and edit rates."""
-        return self.answer(insights(self.actor, **self.query))
+        return self.respond(insights(self.actor, **self.query))
 
 
 class Exports(Endpoint):
@@ -48,6 +48,6 @@ class Exports(Endpoint):
         parameters=[OpenApiParameter("name", str, "path", enum=list(EXPORTS))],
         responses={(200, "application/jsonl"): bytes, (200, "text/csv"): bytes},
     )
-    def download(self, request: Request, name: str, **kwargs: Any) -> StreamingHttpResponse:
+    def download(self, request: Request, name: str, **kwargs: object) -> StreamingHttpResponse:
         """Approved answers in chat format, chosen and rejected pairs, or the audit log."""
         return download(self.actor, name)

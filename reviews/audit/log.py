@@ -7,7 +7,6 @@ from typing import Any
 from django.utils import timezone
 
 from memory_site.lib.digests import canonical, canonical_time, new_salt, sha256
-from memory_site.lib.rows import save_all
 from memory_site.lib.types import JSON
 from projects.actor import Actor
 from reviews.models import Chunk, Event, EventDetail, Feedback, Revision, Submission
@@ -15,7 +14,7 @@ from reviews.models.feedback import FEEDBACK_ACTIONS
 
 
 class Log:
-    """Collects events and saves them together. Use it while holding the project's lock."""
+    """Collects events and saves them together."""
 
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
@@ -35,6 +34,7 @@ class Log:
     ) -> Event:
         """Users' text goes in `detail`, which is erased with the chunk; `data` stays for ever."""
         actor, project = self.actor, self.actor.project
+        project.assert_locked()
         project.event_count += 1
         event = Event(
             project_id=project.pk, seq=project.event_count, action=action, actor=actor.identity, created_at=self.now
@@ -69,9 +69,9 @@ class Log:
 
     def save(self) -> None:
         if self._events:
-            save_all(self._events)
-            save_all(self._details)
-            save_all(self._feedback())
+            Event.objects.bulk_create(self._events)
+            EventDetail.objects.bulk_create(self._details)
+            Feedback.objects.bulk_create(self._feedback())
             self.actor.project.save(update_fields=["event_count", "event_hash"])
 
     def _feedback(self) -> list[Feedback]:

@@ -11,6 +11,7 @@ from memory_site.lib.digests import canonical_time, sha256
 from projects.models import Memory, Project
 from reviews.audit.checkpoints import Checkpoint
 from reviews.models import Chunk, Decision, Revision
+from reviews.models.chunks import prefetch_endorsements
 from reviews.models.decisions import ACTION
 from reviews.status import memory_status
 
@@ -117,6 +118,7 @@ def _check_chunks(project: Project) -> None:
             histories[event.subject].read(event)
         revisions = _by_chunk(Revision.objects.filter(chunk__in=ids).defer("folded", "created_at"))
         decisions = _by_chunk(Decision.objects.filter(chunk__in=ids).values_list(*_DECISION, named=True))
+        prefetch_endorsements(batch)
         for chunk in batch:
             _check_chunk(chunk, histories[chunk.uid], revisions[chunk.pk], decisions[chunk.pk])
     stray = Memory.objects.filter(project=project).exclude(chunk__project=project).first()
@@ -152,7 +154,7 @@ def _check_chunk(chunk: Chunk, history: _History, revisions: list[Revision], dec
     _expect(made == history.decisions, f"The decisions on chunk {chunk.pk} are not those in the log.")
 
     if memory := chunk.memory:
-        revision = chunk.approved or chunk.latest
+        revision = chunk.held
         same = memory.kind == chunk.kind and memory.content == revision.content
         _expect(same, f"The {memory} differs from revision {revision.number} of chunk {chunk.pk}.")
         _expect(memory.status == memory_status(chunk, memory), f"The status of {memory} is not the one in the log.")

@@ -1,5 +1,5 @@
 from reviews.models.chunks import OUTPUT, Chunk, ReviewMode, RuntimeMode, Status, Uncertainty
-from reviews.models.decisions import Decision, Verdict
+from reviews.models.decisions import Decision, Endorsement, Verdict
 from reviews.models.events import Event, EventDetail
 from reviews.models.feedback import Feedback
 from reviews.models.kept import KeptMemory
@@ -9,6 +9,7 @@ __all__ = [
     "OUTPUT",
     "Chunk",
     "Decision",
+    "Endorsement",
     "Event",
     "EventDetail",
     "Feedback",

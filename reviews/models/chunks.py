@@ -1,13 +1,18 @@
 import uuid
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
 from projects.models import Kind, Memory, Project
+
+if TYPE_CHECKING:
+    from reviews.models.revisions import Revision
 
 OUTPUT = "output"  # the kind of every chunk that is not a proposed memory
 KINDS = [OUTPUT, *Kind.values]
@@ -79,7 +84,7 @@ class Chunk(models.Model):
     reviewed_at = models.DateTimeField(null=True, editable=False)
     pending_since = models.DateField(null=True, editable=False)
     waited = models.FloatField(null=True, editable=False)  # seconds until its decision, unless its author made that
-    endorsers = models.TextField(blank=True, editable=False)  # each between line breaks, so SQL can find one
+    endorsement_count = models.SmallIntegerField(default=0, editable=False)  # spares a query where there are none
     asked = models.IntegerField(default=0, editable=False)  # how often agents wanted it while it was pending
     risk = models.SmallIntegerField(default=0, editable=False)
     claimed_by = models.CharField(max_length=200, blank=True, editable=False)
@@ -92,7 +97,6 @@ class Chunk(models.Model):
             models.Index(fields=["project", "status", "id"], name="chunk_queue"),
             models.Index(fields=["project", "status", "-asked", "id"], condition=_PENDING, name="chunk_by_demand"),
             models.Index(fields=["project", "status", "-risk", "id"], condition=_PENDING, name="chunk_by_risk"),
-            models.Index(fields=["project", "endorsers"], name="chunk_by_endorsers"),
             models.Index(fields=["project", "id"], name="chunk_in_order"),
             models.Index(fields=["project", "agent", "status", "id"], name="chunk_by_agent"),
             models.Index(fields=["project", "kind", "status", "id"], name="chunk_by_kind"),
@@ -119,6 +123,11 @@ class Chunk(models.Model):
         return f"chunk {self.pk}"
 
     @property
+    def held(self) -> "Revision":
+        """The revision whose content its memory holds: the approved one, or else the latest."""
+        return self.approved or self.latest
+
+    @property
     def name(self) -> str:
         """What people call it, whichever revision they mean."""
         return f"{self.kind} {self.memory_id}" if self.memory_id else self.label or self.key
@@ -131,14 +140,20 @@ class Chunk(models.Model):
             "latest": self.latest.number,
             "approved": self.approved.number if self.approved else None,
             "superseded": bool(self.memory and self.memory.superseded_by),
-            **({"endorsed_by": self.endorsed_by} if self.endorsers else {}),
+            **({"endorsed_by": self.endorsed_by} if self.endorsed_by else {}),
         }
 
-    @property
+    @cached_property
     def endorsed_by(self) -> list[str]:
-        """Who has approved the latest revision, while the quorum is not met."""
-        return self.endorsers.split("\n")[1:-1]
+        """The people who have approved the latest revision, in turn, while the quorum is not met."""
+        if not self.endorsement_count:
+            return []
+        return [each.reviewer for each in sorted(self.endorsements.all(), key=lambda each: each.pk)]
 
     @property
     def is_claimed(self) -> bool:
         return self.claimed_until is not None and self.claimed_until > timezone.now()
+
+
+def prefetch_endorsements(chunks: Iterable[Chunk]) -> None:
+    models.prefetch_related_objects([chunk for chunk in chunks if chunk.endorsement_count], "endorsements")

@@ -48,3 +48,17 @@ class Decision(models.Model):
     def choice(self) -> str:
         """What the reviewer chose, whether or not it completed the quorum."""
         return Verdict.APPROVE if self.verdict == Verdict.ENDORSE else self.verdict
+
+
+class Endorsement(models.Model):
+    """Someone has approved the chunk's latest revision, and the quorum is not met yet."""
+
+    chunk = models.ForeignKey(Chunk, models.CASCADE, related_name="endorsements", db_index=False)
+    reviewer = models.CharField(max_length=200)
+
+    class Meta:
+        indexes = [models.Index(fields=["reviewer", "chunk"], name="endorsement_by_reviewer")]
+        constraints = [models.UniqueConstraint(fields=["chunk", "reviewer"], name="endorsement_once")]
+
+    def __str__(self) -> str:
+        return f"endorsement of chunk {self.chunk_id}"

@@ -30,6 +30,8 @@ def test_every_model_can_be_listed_searched_and_opened(boss, agent, outsider):
     ImportedRow.objects.create(project=boss.project, key="k")
     boss.decide(agent.submit("run", output="1"), comment="Fine.")
     boss.post(f"chunks/{boss.decide(agent.submit('kept', final_code='1'))['id']}/promote/", {"kind": "snippet"})
+    boss.patch("", {"quorum": 2})
+    boss.decide(agent.submit("endorsed"))
     for model in OURS:
         if model is Memory:  # shown as its three kinds
             continue

@@ -43,6 +43,9 @@ def exported(owner, agent, stores, load, command, tmp_path):
     owner.delete(f"snippets/{rows['snippet']}/")
     for name in ["aisdk", "learner"]:
         load(stores / name)
+    owner.patch("", {"quorum": 2})
+    owner.decide(agent.submit("endorsed"))
+    owner.patch("", {"quorum": 1})
     (tmp_path / "fleet.jsonl").write_text(command("export_project", "fleet"))
     return tmp_path / "fleet.jsonl"
 

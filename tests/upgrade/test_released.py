@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from projects.models import Project, content
+from projects.models import Note, Project
 from tests.cast import Person
 from tests.databases import scratch_database
 from tests.servers import Server
@@ -102,7 +102,7 @@ def test_a_released_export_is_restored_whole(project, command, folder):
 
 @pytest.mark.tampers
 def test_a_field_added_to_notes_leaves_old_revisions_valid_and_is_itself_verified(project, command, monkeypatch):
-    monkeypatch.setitem(content.CONTENT, "note", [*content.CONTENT["note"], "context"])  # a column that notes lack
+    monkeypatch.setattr(Note, "content_fields", [*Note.content_fields, "context"])  # a column that notes lack
     owner = restored(command, RELEASES[0] / connection.vendor)
     [changed] = [note for note in owner.list("notes/") if note["revision"] == 3]
     assert "Changes since revision 2" in owner.review(changed)

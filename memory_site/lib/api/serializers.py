@@ -4,9 +4,10 @@ import base64
 import math
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
+from django.db import models
+from django.http import QueryDict
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
@@ -14,7 +15,12 @@ from rest_framework.exceptions import ValidationError
 from memory_site.lib import limits
 from memory_site.lib.api.problems import flatten
 from memory_site.lib.errors import Invalid
+from memory_site.lib.fields import NameListField
+from memory_site.lib.types import Values
 
+S = TypeVar("S", bound=serializers.BaseSerializer)
+
+_instances: dict[tuple[type, bool], serializers.BaseSerializer] = {}
 _JSON_TYPES: list[tuple[Any, tuple[type, ...], str]] = [
     (serializers.CharField | serializers.DateTimeField, (str,), "a string"),
     (serializers.BooleanField, (bool,), "true or false"),
@@ -29,8 +35,6 @@ class TextField(serializers.CharField):
     def __init__(self, max_length: int = limits.MAX_NAME_LENGTH, *, required: bool = False, **options: Any) -> None:
         options.setdefault("allow_blank", not required)
         super().__init__(max_length=max_length, required=required, trim_whitespace=False, **options)
-        # The parser has refused NUL and surrogates; DRF's own checks go character by character.
-        self.validators = self.validators[:1]
 
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
@@ -141,6 +145,8 @@ class ModelInputSerializer(InputSerializer, serializers.ModelSerializer[Any]):
             return AnyCaseChoiceField, kept | {"choices": model_field.choices, "allow_blank": model_field.blank}
         if field_class is serializers.CharField:
             return TextField, kept | {"max_length": model_field.max_length or limits.MAX_TEXT_LENGTH}
+        if isinstance(model_field, NameListField):
+            return serializers.ListField, kept | {"child": TextField(required=True), "max_length": limits.MAX_TAGS}
         if field_class is serializers.JSONField and model_field.default is list:
             return serializers.ListField, kept | {
                 "child": TextField(limits.MAX_NOTE_LENGTH),
@@ -151,17 +157,52 @@ class ModelInputSerializer(InputSerializer, serializers.ModelSerializer[Any]):
         return UTCDateTimeField if field_class is serializers.DateTimeField else field_class, options | kept
 
 
+class ModelOutputSerializer(serializers.ModelSerializer):
+    """An answer whose fields are a model's. Every one of them is always there."""
+
+    serializer_field_mapping = serializers.ModelSerializer.serializer_field_mapping | {
+        models.DateTimeField: UTCDateTimeField
+    }
+
+    def get_validators(self) -> list[Any]:
+        return []
+
+    def build_standard_field(
+        self, field_name: str, model_field: models.Field
+    ) -> tuple[type[serializers.Field], Values]:
+        if isinstance(model_field, NameListField):
+            return serializers.ListField, {"child": serializers.CharField()}
+        field_class, options = super().build_standard_field(field_name, model_field)
+        return field_class, options if options.get("read_only") else options | {"required": True}
+
+
 class QuerySerializer(InputSerializer):
     """Query parameters. A list filter's `source` is its ORM lookup."""
 
     def fault(self, name: str, value: Any) -> str | None:
         return super().fault(name, None)
 
+    def parse(self, parameters: QueryDict) -> Values:
+        """Return the checked parameters. One that takes several values may be repeated or joined by commas."""
+        values: Values = {}
+        for name, given in parameters.lists():
+            if isinstance(self.fields.get(name), serializers.ListField):
+                values[name] = ",".join(given).split(",")
+            elif len(given) > 1:
+                raise Invalid("Give this once.", field=name)
+            else:
+                values[name] = given[0]
+        return self.run_validation(values)
 
-@cache
-def cached_serializer(serializer_class: type[serializers.Serializer[Any]], partial: bool = False) -> Any:
-    """One instance per class: building a serializer's fields costs more than using them."""
-    return serializer_class(partial=partial)
+
+def cached_serializer(serializer_class: type[S], partial: bool = False) -> S:
+    """Return the one instance of a serializer, which must keep no state of a request.
+
+    Building a serializer's fields costs more than using them; docs/benchmarks.md has the figure.
+    """
+    if (serializer_class, partial) not in _instances:
+        _instances[serializer_class, partial] = serializer_class(partial=partial)
+    return cast(S, _instances[serializer_class, partial])
 
 
 def validated(serializer_class: type[InputSerializer], data: Any, *, partial: bool = False) -> dict[str, Any]:

@@ -40,6 +40,12 @@ def changes_from(new: str, old: str) -> list[Block]:
 
 
 @register.filter
+def without(values: dict[str, object], names: str) -> list[tuple[str, object]]:
+    """Return the items that are set, but for those named, with spaces between."""
+    return [(name, value) for name, value in values.items() if value and name not in names.split()]
+
+
+@register.filter
 def words(name: str) -> str:
     return name.replace("_", " ").replace("-", " ")
 

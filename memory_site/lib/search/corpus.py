@@ -79,6 +79,7 @@ class Corpus:
         if vector is None or not self["vector"].size:
             return np.zeros(self._size, np.float32)
         query = np.frombuffer(vector, np.int8).reshape(1, -1)
+        # numpy has no fast product of signed bytes; docs/benchmarks.md has what this one gains.
         cosines = np.asarray(numkong.cdist(query, self["vector"], "dot", out_dtype="float32"))[0] * self["scale"]
         cosines *= _scales(query)
         return cosines

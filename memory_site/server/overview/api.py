@@ -22,9 +22,9 @@ class StatsSerializer(serializers.Serializer[Any]):
 class Stats(Endpoint):
     serializer_class = StatsSerializer
 
-    def show(self, request: Request, **kwargs: Any) -> Response:
+    def show(self, request: Request, **kwargs: object) -> Response:
         """How much the project holds. `chunks` includes the reviews of memory."""
-        return self.answer(statistics(self.actor.project))
+        return self.respond(statistics(self.actor.project))
 
 
 class ClearInputSerializer(InputSerializer):
@@ -42,9 +42,9 @@ class Clear(Endpoint):
     input_class = ClearInputSerializer
     serializer_class = ClearedSerializer
 
-    def clear(self, request: Request, **kwargs: Any) -> Response:
+    def clear(self, request: Request, **kwargs: object) -> Response:
         """Erase the project's contents for good. Members, keys and the audit log stay."""
-        return self.answer({"erased": clear(actor=self.actor, **self.given())})
+        return self.respond({"erased": clear(actor=self.actor, **self.get_validated_data())})
 
 
 urlpatterns = [

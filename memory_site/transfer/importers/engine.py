@@ -5,10 +5,10 @@ from collections.abc import Callable
 from itertools import islice
 
 from memory_site.lib.api.parsers import check_storable
+from memory_site.lib.bulk import save_all
 from memory_site.lib.digests import sha256
 from memory_site.lib.errors import Refusal
 from memory_site.lib.redaction import credentials_in
-from memory_site.lib.rows import save_all
 from memory_site.lib.transactions import from_first_write
 from memory_site.transfer.importers.rows import Row, Table, Tally
 from projects.actor import Actor
