@@ -30,6 +30,10 @@ class LineListField(TextAreaField):
 def form_field(field: models.Field, **options: Any) -> forms.Field:
     if field.default is list and field.name != "agent_calls":
         return LineListField(rows=2, label=capfirst(field.verbose_name), help_text="One on each line.")
+    if field.choices and field.blank:
+        options["choices"] = field.get_choices(blank_choice=[("", "Not stated")])
+    if field.name == "decay_rate":
+        options["help_text"] = "Without answers, 0.1 makes it due 10 days after it was studied, and 0.5 after 2."
     return form_field_for(field, **options, show_hidden_initial=False)
 
 

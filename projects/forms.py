@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, cast
 
 from django import forms
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import validated
@@ -110,6 +110,12 @@ class ShownForm(forms.Form):
     @property
     def shown(self) -> Shown:
         return Shown(self.cleaned_data["revision"], self.cleaned_data["as_of"])
+
+
+def shown_in(data: QueryDict) -> Shown | None:
+    """Return the state of the review that a form or a link came from, if it says."""
+    form = ShownForm(data)
+    return form.shown if form.is_valid() else None
 
 
 class RevokeForm(ShownForm):

@@ -20,6 +20,9 @@ class Shown:
     as_of: int | None = None  # the last event in the project's log then; None leaves others' decisions unchecked
 
 
+NOTHING_SHOWN = Shown(0, 0)  # for a form that does not say what it showed, and so is stale
+
+
 @dataclass(frozen=True)
 class Proposal:
     memory: Memory  # a stored memory to change, or an unsaved one to add
@@ -46,11 +49,21 @@ class Review:
     comment: str
 
 
+@dataclass(frozen=True)
+class Preview:
+    """What saving a memory's form would approve, and what it would set aside. Each field is a name and its text."""
+
+    held: list[tuple[str, str]]
+    waiting: list[tuple[str, str]]  # a change that awaits review, if there is one
+
+
 class Gate(Protocol):
     def propose(self, actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]: ...
 
     def must_be_as_shown(self, actor: Actor, memory: Memory, shown: Shown) -> None:
         """Refuse, saying what happened, if the memory's review has moved on since it was shown."""
+
+    def preview(self, memory: Memory) -> Preview: ...
 
     def is_replaced(self, actor: Actor, memory: Memory) -> bool:
         """Return whether an approved memory stands in this one's place."""

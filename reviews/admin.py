@@ -126,6 +126,10 @@ class ChunkAdmin(ActionAdmin):
         given = form.cleaned_data
         actor = member_actor(request, obj.project)
         decide(actor=actor, chunk_id=obj.pk, decision=given["decision"], comment=given["reason"], **vars(form.shown))
+        obj.refresh_from_db()
+        if obj.endorsement_count:
+            needed = f"{obj.endorsement_count} of the {obj.project.quorum} needed"
+            self.report(request, messages.INFO, f"Your approval is recorded. The chunk has {needed}, and still waits.")
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         listed, counts, *rest = super().get_deleted_objects(objs, request)

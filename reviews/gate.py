@@ -6,11 +6,12 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from memory_site.lib.counters import count
 from projects.actor import Actor
-from projects.gate import Outcome, Proposal, Review, Shown
+from projects.gate import Outcome, Preview, Proposal, Review, Shown
 from projects.models import Memory
 from reviews.actions.erase import erase
 from reviews.actions.propose import propose
 from reviews.changes import Changes, chunks_to_change
+from reviews.display import fields_of
 from reviews.models import Chunk, Decision, Status, Submission, Verdict
 from reviews.staleness import must_be_as_shown
 from reviews.status import approvers
@@ -24,6 +25,11 @@ class ReviewGate:
     def must_be_as_shown(self, actor: Actor, memory: Memory, shown: Shown) -> None:
         changes = Changes(actor)
         must_be_as_shown(changes, changes.load(memory=memory), shown)
+
+    def preview(self, memory: Memory) -> Preview:
+        chunk = Chunk.objects.select_related("latest", "approved").get(memory=memory)
+        is_waiting = chunk.status == Status.PENDING and chunk.latest != chunk.held
+        return Preview(fields_of(chunk, chunk.held), fields_of(chunk, chunk.latest) if is_waiting else [])
 
     def is_replaced(self, actor: Actor, memory: Memory) -> bool:
         return Changes(actor).is_replaced(memory)

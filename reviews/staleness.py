@@ -6,7 +6,7 @@ from uuid import UUID
 
 from memory_site.lib.errors import Conflict
 from memory_site.lib.text import headline
-from projects.actor import name_of
+from projects.actor import Actor, name_of
 from projects.gate import Shown
 from projects.models import Project
 from reviews.audit.wording import describe
@@ -52,6 +52,15 @@ def must_be_as_shown(
         news.append(f"Revision {chunk.latest.number} is the latest. Read it before deciding.")
     if news:
         raise Stale(" ".join(news), field="revision")
+
+
+def news_since(actor: Actor, chunk: Chunk, shown: Shown) -> Stale | None:
+    """Return what has happened to the chunk since it was shown, if anything has."""
+    try:
+        must_be_as_shown(Changes(actor), chunk, shown)
+    except Stale as stale:
+        return stale
+    return None
 
 
 def _told(event: Event) -> str:

@@ -10,10 +10,12 @@ from django.views.decorators.http import require_POST
 from learners.actions.records import change_record, delete_record
 from learners.forms import LevelForm, corrections, record_form
 from learners.kinds import RECORD_KINDS, RecordKind
+from learners.models import ConceptState
 from learners.roster import visible_records
 from learners.views.learner import learner_or_404
 from memory_site.lib.api.paging import page_of
 from memory_site.lib.api.serializers import IdField, QuerySerializer
+from memory_site.lib.editing import must_not_overwrite
 from memory_site.lib.errors import Invalid, NotFound
 from memory_site.lib.forms import page_query, refusals_shown_on
 from projects.actor import Actor
@@ -48,7 +50,7 @@ def correct(request: HttpRequest, actor: Actor, records: str, pk: int) -> HttpRe
     if form.is_valid():
         with refusals_shown_on(form):
             change_record(actor=actor, kind=kind, pk=pk, changes=corrections(kind, form))
-            messages.success(request, "Corrected.")
+            messages.success(request, "Corrected." if form.has_changed() else "Nothing was changed.")
             return redirect("learner", actor.project.slug, row.learner_id)
     context = {"learner": row.learner, "records": records, "row": row, "summary": kind.summary(row), "form": form}
     return render(request, "learners/correct.html", context)
@@ -70,5 +72,11 @@ def state_level(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     form = LevelForm(request.POST)
     if not form.is_valid():
         raise Invalid("There is no such level.", field="level")
-    state = change_record(actor=actor, kind=RECORD_KINDS["concept-states"], pk=pk, changes=form.cleaned_data)
+    actor.must_review()
+    level = form.cleaned_data["level"]
+    with actor.project.writing():
+        state = get_object_or_404(visible_records(actor, ConceptState), pk=pk)
+        must_not_overwrite(state.teacher_level, request.POST.get("shown"), level)
+        change_record(actor=actor, kind=RECORD_KINDS["concept-states"], pk=pk, changes={"level": level})
+    messages.success(request, f"Your level for {state.display_name} is {level or 'cleared'}.")
     return redirect("learner", actor.project.slug, state.learner_id)

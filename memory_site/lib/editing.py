@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.template.loader import render_to_string
 
+from memory_site.lib.errors import Conflict
 from memory_site.lib.forms import TextAreaField
 from memory_site.lib.merge import merge
 from memory_site.lib.render.diff import Block, diff
@@ -58,6 +59,13 @@ class EditForm(forms.BaseForm):
             data[bound.html_name] = merged  # type: ignore[index]
             if clashed:
                 self.clashes[bound.name] = diff(_text(present), _text(merged))
+
+
+def must_not_overwrite(present: str, shown: str | None, typed: str) -> None:
+    """Refuse a one-box form if someone else has set another value since it was shown."""
+    if shown is not None and present not in (shown, typed):
+        change = f"changed it to “{present}”" if present else "cleared it"
+        raise Conflict(f"Someone else {change} since you opened the page.")
 
 
 def _differs(field: forms.Field, before: str, after: Any) -> bool:

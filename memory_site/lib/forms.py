@@ -16,6 +16,16 @@ from memory_site.lib.errors import Conflict, Invalid, Refusal
 from memory_site.lib.fields import CodeField, NameListField
 from memory_site.lib.types import Values
 
+CHARS_IN_A_ROW = 40  # on a phone
+
+
+class WholeTextarea(forms.Textarea):
+    """Has rows for all of its text, since saving vouches for every line. Styles fit it closer where they can."""
+
+    def get_context(self, name: str, value: str | None, attrs: Values | None) -> Values:
+        rows = sum(len(line) // CHARS_IN_A_ROW + 1 for line in (value or "").splitlines())
+        return super().get_context(name, value, (attrs or {}) | {"rows": max(rows, self.attrs["rows"])})
+
 
 class TextAreaField(forms.CharField):
     """A text area. Browsers rewrite line ends, which must not count as an edit."""
@@ -23,7 +33,7 @@ class TextAreaField(forms.CharField):
     def __init__(self, *, rows: int = 3, code: bool = False, **options: Any) -> None:
         attrs = {"rows": rows} | ({"class": "mono", "spellcheck": "false"} if code else {})
         options.setdefault("required", False)
-        super().__init__(strip=False, widget=forms.Textarea(attrs), **options)
+        super().__init__(strip=False, widget=WholeTextarea(attrs), **options)
 
     def to_python(self, value: Any) -> str:
         return re.sub(r"\r\n?", "\n", super().to_python(value) or "")
@@ -96,7 +106,7 @@ def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
     if name in form.fields and not form[name].is_hidden:
         form.add_error(name, refusal.message)
     else:
-        form.add_error(None, refusal.message if name in form.fields else str(refusal))
+        form.add_error(None, refusal.message if name in form.fields or isinstance(refusal, Conflict) else str(refusal))
 
 
 def page_query(request: HttpRequest, query_class: type[QuerySerializer]) -> dict[str, Any]:

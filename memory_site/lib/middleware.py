@@ -1,8 +1,9 @@
 """How pages answer a refusal or a missing sign-in."""
 
 import logging
+from collections.abc import Callable, Sequence
 from http import HTTPStatus
-from typing import Any
+from urllib.parse import unquote
 
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -13,19 +14,29 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from memory_site.lib.api.problems import problem_response
-from memory_site.lib.errors import Conflict, Invalid, NotFound, Refusal, SignedOut, Unavailable
+from memory_site.lib.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, SignedOut, Unavailable
 
 
-def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+def refusal_response(request: HttpRequest, refusal: Refusal, typed: Sequence[str] = ()) -> HttpResponse:
     if _wants_json(request):
         return problem_response(refusal.status, [(refusal.field, refusal.message)])
     # Rendered without the request, so the page works when the database does not.
-    context = {"title": HTTPStatus(refusal.status).phrase, "message": str(refusal)}
+    context = {"title": HTTPStatus(refusal.status).phrase, "message": str(refusal), "typed": typed}
     return HttpResponse(render_to_string("error.html", context), status=refusal.status)
 
 
 class SignInMiddleware(LoginRequiredMiddleware):
-    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        """Refuse a tab that was drawn for someone other than the person who is signed in now."""
+        shown = request.headers.get("Memory-Site-User")
+        if shown and request.user.is_authenticated and unquote(shown) != request.user.get_username():
+            message = f"This page was opened by {unquote(shown)}, but {request.user} is signed in now. Reload it."
+            return refusal_response(request, Forbidden(message))
+        return None
+
+    def handle_no_permission(  # type: ignore[override]
+        self, request: HttpRequest, view_func: Callable[..., HttpResponse]
+    ) -> HttpResponse:
         # htmx would follow a redirect and swap the login page in, losing what was typed.
         if "HX-Request" in request.headers:
             return refusal_response(request, SignedOut("You have been signed out."))
@@ -43,6 +54,8 @@ class RefusalMiddleware(MiddlewareMixin):
             logging.getLogger(__name__).error("The database failed: %s", exception)
             exception = Unavailable("The database cannot be reached, or its disk is full. Try again later.")
         refusal = NotFound("That has been removed meanwhile.") if isinstance(exception, Http404) else exception
+        if isinstance(refusal, NotFound) and (typed := _typed_over(request)):
+            return refusal_response(request, refusal, typed)  # the form's own page has gone with its row
         if isinstance(refusal, Invalid | Conflict | NotFound) and (page := _page_posted_from(request)):
             messages.error(request, f"Nothing was changed. {refusal}")
             return HttpResponseRedirect(page)
@@ -55,6 +68,14 @@ def _page_posted_from(request: HttpRequest) -> str | None:
     if request.method != "POST" or _wants_json(request):
         return None
     return page if url_has_allowed_host_and_scheme(page, request.get_host()) else None
+
+
+def _typed_over(request: HttpRequest) -> list[str]:
+    """Return what was typed in an `EditForm`, over the values that it showed."""
+    if _wants_json(request):
+        return []
+    sent = request.POST.dict()
+    return [str(value) for name, value in sent.items() if value and sent.get(f"initial-{name}", value) != value]
 
 
 def _wants_json(request: HttpRequest) -> bool:

@@ -118,6 +118,16 @@ class ActionAdmin(ReadOnlyAdmin):
         form.refusal = getattr(request, "refusal", None)  # type: ignore[attr-defined]
         return form
 
+    def report(self, request: HttpRequest, level: int, message: str) -> None:
+        """Say what a save really did, in place of the admin's "changed successfully"."""
+        request.outcome = message, level  # type: ignore[attr-defined]
+
+    def message_user(
+        self, request: HttpRequest, message: Any, level: int | str = messages.INFO, *args: Any, **kwargs: Any
+    ) -> None:
+        message, level = getattr(request, "outcome", (message, level))
+        super().message_user(request, message, level, *args, **kwargs)
+
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._explaining(super().changelist_view, request, *args, **kwargs)
 

@@ -8,7 +8,7 @@ from django import forms
 from memory_site.lib.editing import EditForm
 from memory_site.lib.errors import Refusal
 from memory_site.lib.forms import LogPositionField, refusals_shown_on, show_refusal
-from projects.gate import Shown
+from projects.gate import NOTHING_SHOWN, Shown
 
 READ_ONLY_NUMBER = forms.NumberInput({"readonly": True})
 
@@ -33,7 +33,7 @@ class ReviewForm(ActionForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.shown = Shown(0, 0)
+        self.shown = NOTHING_SHOWN
         if self.instance.pk is None:
             return
         present = {"revision": self.latest_revision(), "as_of": self.instance.project.event_count}

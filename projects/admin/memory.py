@@ -15,6 +15,7 @@ from projects.forms import MEMORY_FORMS
 from projects.gate import Shown, gate
 from projects.models import Fix, Memory, Note, Project, Snippet
 from projects.models.content import IDENTITY
+from projects.views.saving import UNCHANGED, what_follows, what_saving_does
 
 RECORD = ["status", "proposed_by", "approved_by", "approved_at", "created_at", "superseded_by"]
 
@@ -49,14 +50,22 @@ class MemoryAdmin(ActionAdmin):
         return [name for name in IDENTITY[self.model.KIND] if name != "tags"]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        editable = ["revision", "as_of"] if obj and self.has_change_permission(request, obj) else []
-        return ["project", *self.model.content_fields, *(RECORD if obj else []), *editable]
+        fields = ["project", *self.model.content_fields]
+        if obj is None:
+            return fields
+        if self.has_change_permission(request, obj):
+            return ["saving", *fields, *RECORD, "revision", "as_of"]
+        return [*fields, *RECORD]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["project", "supersedes", *RECORD] if obj else ["supersedes"]
+        return ["saving", "project", "supersedes", *RECORD] if obj else ["supersedes"]
 
     def get_queryset(self, request: Any) -> QuerySet[Any]:
         return super().get_queryset(request).select_related("project")  # its log's position, read with the row
+
+    @admin.display(description="before you save")
+    def saving(self, memory: Memory) -> str:
+        return what_saving_does(memory)
 
     @admin.display(description="summary")
     def shown_summary(self, memory: Memory) -> str:
@@ -71,12 +80,17 @@ class MemoryAdmin(ActionAdmin):
     def save_model(self, request: HttpRequest, obj: Memory, form: Any, change: bool) -> None:
         actor = member_actor(request, obj.project)
         if change and not form.changes:
+            self.report(request, *UNCHANGED)
             return
         if change:
             outcome = change_memory(actor=actor, memory=obj, changes=form.changes, shown=form.shown)
         else:
             [outcome] = add_memories(actor=actor, kind=self.model.KIND, items=[form.changes])
         adopt(obj, outcome.memory)
+        if outcome.created or outcome.changed:
+            self.report(request, *what_follows(actor, f"Saved {obj}.", obj))
+        else:
+            self.report(request, messages.INFO, f"Nothing was changed: {obj} has that text, and is {obj.state}.")
 
     def delete_model(self, request: HttpRequest, obj: Memory) -> None:
         erase_memories(actor=member_actor(request, obj.project), ids=[obj.pk])

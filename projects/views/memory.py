@@ -1,7 +1,5 @@
 """Browsing, searching and writing notes, snippets and fixes."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,19 +9,20 @@ from memory_site.lib import limits
 from memory_site.lib.api.paging import fetched_if_few, page_of
 from memory_site.lib.api.serializers import AnyCaseChoiceField, IdField, QuerySerializer, TextField
 from memory_site.lib.database import snapshot
-from memory_site.lib.errors import NotFound
+from memory_site.lib.errors import Conflict, NotFound
 from memory_site.lib.forms import page_query, refusals_shown_on
-from memory_site.lib.render.hidden import has_hidden
+from memory_site.lib.types import Values
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
 from projects.actor import Actor
-from projects.forms import MEMORY_FORMS, RevokeForm, ShownForm, initial_values
-from projects.gate import Shown, gate
+from projects.forms import MEMORY_FORMS, RevokeForm, initial_values, shown_in
+from projects.gate import NOTHING_SHOWN, Shown, gate
 from projects.models import Kind, Memory, MemoryStatus, Project
 from projects.models.memory import STATES
 from projects.search.memory import count_awaiting_review, search_in_states, search_memory
 from projects.search.query import Question
 from projects.search.vectors import search_mode
 from projects.views.access import posted, project_page
+from projects.views.saving import UNCHANGED, what_follows, what_saving_does
 from projects.visibility import linked_ids, shared_memories, visible_memories
 
 MAX_RESULTS = 30
@@ -42,7 +41,7 @@ def browse(request: HttpRequest, actor: Actor) -> HttpResponse:
     query = page_query(request, Browse)
     kinds = [query["kind"]] if "kind" in query else Kind.values
     states = STATES if query["status"] == ANY else [query["status"]]
-    context: dict[str, Any] = {"query": query, "kinds": Kind.values, "states": [*STATES, ANY]}
+    context: Values = {"query": query, "kinds": Kind.values, "states": [*STATES, ANY]}
     if query.get("q", "").strip():
         question = Question(query["q"])
         if states == [MemoryStatus.APPROVED]:
@@ -65,13 +64,14 @@ def show(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     return _show(request, actor, pk)
 
 
-def _show(request: HttpRequest, actor: Actor, pk: int, status: int = 200, **typed: Any) -> HttpResponse:
+def _show(request: HttpRequest, actor: Actor, pk: int, status: int = 200, **typed: str) -> HttpResponse:
     memory = get_object_or_404(visible_memories(actor) | shared_memories(actor), pk=pk)
     ids = linked_ids(actor, [memory])
     context = {
         "memory": memory,
         "shared": memory.project_id != actor.project.pk,
         "review": gate().reviews(actor, [memory])[memory.pk],
+        "is_served": memory.is_served_in(actor.project),
         "as_of": actor.project.event_count,
         "approvers": gate().approvers(memory) if memory.reviewed else [],
         "supersedes": ids.get(memory.supersedes),
@@ -92,9 +92,10 @@ def add(request: HttpRequest, actor: Actor, kind: str) -> HttpResponse:
             [outcome] = add_memories(actor=actor, kind=kind, items=[item])
             memory = outcome.memory
             if outcome.created:
-                _say_what_follows(request, actor, "Added.", memory)
+                messages.add_message(request, *what_follows(actor, "Added.", memory))
             elif outcome.changed:
-                _say_what_follows(request, actor, f"This text was in {memory}, which now has your settings.", memory)
+                done = f"This text was in {memory}, which now has your settings."
+                messages.add_message(request, *what_follows(actor, done, memory))
             else:
                 messages.info(
                     request, f"This {kind} was here already, and is {memory.state.replace('_', ' ')}. {outcome.reason}"
@@ -108,39 +109,45 @@ def edit(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_review()
     with snapshot():  # if this is refused, the next page vouches for exactly this state
         as_of = Project.objects.values_list("event_count", flat=True).get(pk=actor.project.pk)
-        memory = get_object_or_404(visible_memories(actor), pk=pk)
-        review = gate().reviews(actor, [memory])[pk]
+        if (memory := visible_memories(actor).filter(pk=pk).first()) is None:
+            raise NotFound("That memory has been erased, or was never in this project.")
+        context: Values = {"review": gate().reviews(actor, [memory])[pk], "what_saving_does": what_saving_does(memory)}
+        if request.method == "GET":
+            context["news"] = _news_since(actor, memory, shown_in(request.GET))
     form = MEMORY_FORMS[memory.kind](posted(request), initial=initial_values(actor, memory.content))
     if form.is_bound:
-        changes, state = form.changes(), ShownForm(request.POST)
+        changes, shown = form.changes(), shown_in(request.POST) or NOTHING_SHOWN
         with refusals_shown_on(form):
-            shown = state.shown if state.is_valid() else Shown(0, 0)
             gate().must_be_as_shown(actor, memory, shown)
             if changes is not None:
                 outcome = change_memory(actor=actor, memory=memory, changes=changes, shown=shown)
-                if outcome.changed:
-                    _say_what_follows(request, actor, "Saved.", outcome.memory)
-                else:
-                    messages.info(request, "Nothing was changed.")
+                message = what_follows(actor, "Saved.", outcome.memory) if outcome.changed else UNCHANGED
+                messages.add_message(request, *message)
                 return redirect("memory", actor.project.slug, pk)
-    context = {"form": form, "kind": memory.kind, "memory": memory, "review": review, "as_of": as_of}
-    return render(request, "memory/form.html", context | {"has_hidden": has_hidden(memory.full_text)})
+    return render(request, "memory/form.html", context | {"form": form, "memory": memory, "as_of": as_of})
 
 
-def _say_what_follows(request: HttpRequest, actor: Actor, done: str, memory: Memory) -> None:
-    if gate().reviews(actor, [memory])[memory.pk].status == MemoryStatus.PENDING:
-        messages.info(request, f"{done} It waits in the queue until enough people have approved it.")
-    elif memory.has_expired:
-        messages.warning(request, f"{done} Its expiry has passed, so agents are not given it.")
-    else:
-        messages.success(request, f"{done} Agents can now recall this {memory.kind}.")
+def _news_since(actor: Actor, memory: Memory, shown: Shown | None) -> str:
+    try:
+        if shown:
+            gate().must_be_as_shown(actor, memory, shown)
+    except Conflict as stale:
+        return stale.message
+    return ""
+
+
+def _erased_meanwhile(request: HttpRequest, actor: Actor) -> HttpResponse:
+    messages.error(request, "That memory has been erased.")
+    return redirect("memories", actor.project.slug)
 
 
 @project_page
 @require_POST
 def revoke(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_review()
-    memory, form = get_object_or_404(visible_memories(actor), pk=pk), RevokeForm(request.POST)
+    memory, form = visible_memories(actor).filter(pk=pk).first(), RevokeForm(request.POST)
+    if memory is None:
+        return _erased_meanwhile(request, actor)
     if form.is_valid():
         with refusals_shown_on(form):
             revoke_memories(
@@ -160,11 +167,16 @@ def revoke(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 @project_page
 @require_POST
 def erase(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    memory = get_object_or_404(visible_memories(actor), pk=pk)
-    replaced = list(
-        visible_memories(actor).filter(kind__in=Kind.values, status=MemoryStatus.SUPERSEDED, superseded_by=memory.uid)
-    )
-    erase_memories(actor=actor, ids=[pk])
+    actor.must_own()
+    with actor.project.writing():
+        if (memory := visible_memories(actor).filter(pk=pk).first()) is None:
+            return _erased_meanwhile(request, actor)
+        if news := _news_since(actor, memory, shown_in(request.POST) or NOTHING_SHOWN):
+            messages.error(request, f"Nothing was erased. {news}")
+            return redirect("memory", actor.project.slug, pk)
+        superseded = visible_memories(actor).filter(kind__in=Kind.values, status=MemoryStatus.SUPERSEDED)
+        replaced = list(superseded.filter(superseded_by=memory.uid))
+        erase_memories(actor=actor, ids=[pk])
     messages.success(
         request,
         " ".join([f"Erased {memory}.", *(f"The {each} that it replaced stays out of use." for each in replaced)]),

@@ -20,7 +20,7 @@ from reviews.actions.withdraw import Withdrawal, withdraw_key_work
 from reviews.changes import title_of
 from reviews.display import fields_of
 from reviews.forms import PeriodForm, bulk_decision
-from reviews.models import Chunk
+from reviews.models import Chunk, Verdict
 from reviews.views.last_action import last_action
 from reviews.views.queue_state import QueueState
 
@@ -32,19 +32,19 @@ def several(request: HttpRequest, actor: Actor) -> HttpResponse:
     actor.must_review()
     context: dict[str, Any] = {}
     if request.method == "POST":
+        decision, ticked, comment = (
+            request.POST.get("decision"),
+            request.POST.getlist("seen"),
+            request.POST.get("comment"),
+        )
+        if decision == Verdict.APPROVE and comment == request.POST.get("objection"):
+            comment = ""  # it was the reason for a rejection that was refused
         try:
-            given = bulk_decision(
-                request.POST.get("decision"), request.POST.getlist("seen"), request.POST.get("comment")
-            )
-            results = decide_many(actor=actor, **given)
+            results = decide_many(actor=actor, **bulk_decision(decision, ticked, comment))
             messages.add_message(request, messages.WARNING if results.skipped else messages.SUCCESS, results.summary())
             return redirect(request.get_full_path())
         except Invalid as refusal:
-            context = {
-                "refusal": refusal,
-                "comment": request.POST.get("comment"),
-                "ticked": request.POST.getlist("seen"),
-            }
+            context = {"refusal": refusal, "comment": comment, "ticked": ticked, "objects": decision == Verdict.REJECT}
     with snapshot():
         queue = QueueState(request, actor := Actor.of_user(request.user, pk=actor.project.pk))
         context |= {
@@ -96,7 +96,9 @@ def _revoke(request: HttpRequest, asked: dict[str, Any], confirm: str) -> bool:
 def _preview(withdrawal: Withdrawal) -> dict[str, Any]:
     def listed(ids: list[int]) -> list[Chunk]:
         chunks = list(
-            Chunk.objects.filter(pk__in=ids[: limits.MAX_BATCH_SIZE]).select_related("approved").order_by("id")
+            Chunk.objects.filter(pk__in=ids[: limits.MAX_BATCH_SIZE])
+            .select_related("approved", "memory")
+            .order_by("id")
         )
         for chunk in chunks:
             if chunk.approved:  # what is at stake is the text in use

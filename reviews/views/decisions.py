@@ -1,7 +1,5 @@
 """What the queue's buttons do. Each goes on to the next chunk, or shows why it could not."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,18 +10,19 @@ from django_htmx.http import replace_url
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.database import snapshot
 from memory_site.lib.errors import Conflict, Invalid, NotFound, Refusal
+from memory_site.lib.types import Values
 from projects.actor import Actor
+from projects.forms import shown_in
+from projects.gate import NOTHING_SHOWN
 from projects.views.access import project_page
 from reviews.actions.annotate import add_comment
 from reviews.actions.bulk import undo_many
 from reviews.actions.decide import decide, undo
 from reviews.actions.erase import erase_chunks
 from reviews.actions.promote import kept_from, promote
-from reviews.changes import Changes
 from reviews.forms import DecisionForm, edit_form
 from reviews.inputs import ChunkCommentSerializer, PromotionSerializer
-from reviews.models import Chunk
-from reviews.staleness import Stale, must_be_as_shown
+from reviews.staleness import Stale, news_since
 from reviews.views.queue import render_queue
 from reviews.views.queue_state import QueueState
 from reviews.visibility import visible_chunk
@@ -42,7 +41,7 @@ def decide_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse
         given = form.cleaned_data
         if given["decision"] == "comment":
             add_comment(actor=actor, chunk_id=pk, **validated(ChunkCommentSerializer, {"comment": given["comment"]}))
-            return redirect(queue.url(chunk=pk))
+            return redirect(queue.url(chunk=pk, **vars(form.shown)))
         edits = {"supersedes": given["replaces"]} if given["replaces"] else None
         if (
             queue.editing
@@ -67,10 +66,11 @@ def _stay(request: HttpRequest, actor: Actor, pk: int, refusal: Refusal, form: D
     """Show the chunk as it is now, with the reason and everything that was typed."""
     queue, chunk = QueueState(request, actor), actor.project.chunks.filter(pk=pk).first()
     queue.chunk_id = pk
-    typed: dict[str, Any] = {}
+    typed: Values = {}
     if chunk:
         # The new page vouches for the present state, so whatever else is wrong, it must say what has moved.
-        refusal = refusal if isinstance(refusal, Stale) else _staleness(actor, chunk, form) or refusal
+        if not isinstance(refusal, Stale) and (shown := shown_in(request.POST)):
+            refusal = news_since(actor, chunk, shown) or refusal
         typed = {
             "refusal": refusal.message if isinstance(refusal, Stale) else str(refusal),
             "comment": request.POST.get("comment", ""),
@@ -79,15 +79,6 @@ def _stay(request: HttpRequest, actor: Actor, pk: int, refusal: Refusal, form: D
         }
     response = render_queue(request, queue, seen=form.cleaned_data.get("revision"), status=refusal.status, **typed)
     return replace_url(response, queue.url(chunk=queue.chunk_id, edit=queue.editing and 1))
-
-
-def _staleness(actor: Actor, chunk: Chunk, form: DecisionForm) -> Stale | None:
-    try:
-        if {"revision", "as_of"} <= form.cleaned_data.keys():
-            must_be_as_shown(Changes(actor), chunk, form.shown)
-    except Stale as stale:
-        return stale
-    return None
 
 
 @project_page
@@ -120,11 +111,16 @@ def promote_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpRespons
 @require_POST
 def erase_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_own()
-    queue, kept = QueueState(request, actor), list(kept_from([visible_chunk(actor, pk)]))
-    if [str(memory.pk) for memory in kept] != request.POST.getlist("kept"):
-        messages.error(request, "Nothing was erased. What was kept from this chunk has changed since you opened it.")
-        return redirect(queue.url(chunk=pk))
-    spare = "spare_kept" in request.POST
-    erase_chunks(actor=actor, ids=[pk], spare_kept=spare)
+    queue, spare = QueueState(request, actor), "spare_kept" in request.POST
+    with actor.project.writing():
+        chunk = actor.project.chunks.filter(pk=pk).first()
+        if chunk is None:
+            return redirect(queue.url(chunk=pk))  # which says that it has been erased
+        kept, news = list(kept_from([chunk])), news_since(actor, chunk, shown_in(request.POST) or NOTHING_SHOWN)
+        if news or [str(memory.pk) for memory in kept] != request.POST.getlist("kept"):
+            cause = news.message if news else "What was kept from this chunk has changed since you opened it."
+            messages.error(request, f"Nothing was erased. {cause}")
+            return redirect(queue.url(chunk=pk))
+        erase_chunks(actor=actor, ids=[pk], spare_kept=spare)
     messages.success(request, f"Erased {get_text_list(['the chunk', *([] if spare else map(str, kept))], 'and')}.")
     return redirect(queue.url(chunk=queue.after(pk)))

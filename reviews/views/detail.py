@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlencode
 
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -48,6 +49,21 @@ class ChunkDetail:
     @property
     def has_hidden_characters(self) -> bool:
         return has_hidden(text_of(self.chunk.kind, self.content))
+
+    @property
+    def shown_query(self) -> str:
+        return urlencode({"revision": self.chunk.latest.number, "as_of": self.actor.project.event_count})
+
+    @property
+    def is_served_unreviewed(self) -> bool:
+        memory = self.chunk.memory
+        return bool(memory and not memory.reviewed and memory.is_served_in(self.actor.project))
+
+    @property
+    def awaits_others(self) -> bool:
+        """Whether the reader has approved it, and approving again would change nothing."""
+        endorsers = self.chunk.endorsed_by
+        return self.actor.identity in endorsers and len(endorsers) < self.actor.project.quorum
 
     @property
     def has_expired(self) -> bool:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from memory_site.lib.database import snapshot
 from projects.actor import Actor
+from projects.forms import shown_in
 from projects.views.access import project_page
 from reviews.display import fields_of
 from reviews.filters import agent_names
@@ -18,6 +19,7 @@ from reviews.forms import edit_form
 from reviews.models import Uncertainty
 from reviews.models.chunks import KINDS
 from reviews.ordering import RANKS
+from reviews.staleness import news_since
 from reviews.views.detail import ChunkDetail
 from reviews.views.last_action import last_action
 from reviews.views.queue_state import ROWS, QueueState
@@ -95,6 +97,9 @@ def render_queue(
     if chunk := chunk or (chunks.filter(pk=rows[0].pk).first() if rows else None):
         actor = queue.actors[chunk.project_id]
         chunk.project = actor.project
+        # Commenting, or going into an edit or out of it, redraws the chunk, and that must not slip a change past.
+        if chunk.pk == queue.chunk_id and (shown := shown_in(request.GET)):
+            context["news"], seen = news_since(actor, chunk, shown), shown.revision
         context |= {
             "chunk": chunk,
             "detail": ChunkDetail(actor, chunk, seen),

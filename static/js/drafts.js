@@ -30,7 +30,8 @@ function announce(field, words, discard, text) {
 function restore(field) {
   const draft = JSON.parse(sessionStorage.getItem(slot(field)));
   if (!draft) return;
-  if ("refused" in field.form.dataset) return save(field); // the site has put it back, on top of any newer text
+  // The site has put it back, on top of any newer text. A clash stays a draft of the older text until it is touched.
+  if ("refused" in field.form.dataset) return field.ariaInvalid === "true" || save(field);
   const fresh = field[property(field)];
   const fill = (value, aim = "") => {
     field[property(field)] = value;

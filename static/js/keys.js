@@ -4,7 +4,7 @@ const TEXT_BOX = "textarea, select, input:not([type=checkbox], [type=radio])";
 const MAY_REPEAT = new Set(["j", "k"]); // a held key must never decide on chunks unseen
 const STARTS_TYPING = new Set(["r", "c", "e", "/"]);
 const PAUSE_MS = 800;
-const AFTER_REFUSAL_MS = 500; // a key that was already on its way must not overrule what has just appeared
+const AFTER_REFUSAL_MS = 600; // a key that was already on its way must not overrule what has just appeared
 let refusedUntil = 0;
 let asking = null;
 let typingUntil = 0;
@@ -49,6 +49,17 @@ function control(selector) {
   return found?.closest("form")?.getClientRects().length === 0 ? null : found;
 }
 
+function press(button, event) {
+  if (button && (button.type !== "submit" || event.timeStamp > refusedUntil)) button.click();
+}
+
+// Ctrl+Enter approves, unless the comment was typed for something else. Then it does that, or nothing.
+function defaultButton(form, box) {
+  const purpose = form?.elements.comment_for?.value;
+  const inEditor = form?.querySelector("[data-editor]") && box?.name !== "comment";
+  return form?.querySelector(purpose && !inEditor ? `[name=decision][value=${purpose}]` : "[data-default]");
+}
+
 function whileTyping(event) {
   const box = event.target;
   if (event.key === "Escape") {
@@ -57,10 +68,10 @@ function whileTyping(event) {
     box.blur();
   } else if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
     const chord = event.ctrlKey || event.metaKey;
-    const button = asking?.box === box ? asking.button : chord && box.form?.querySelector("[data-default]");
+    const button = asking?.box === box ? asking.button : chord && defaultButton(box.form, box);
     if (button) {
       event.preventDefault();
-      if (!event.repeat) button.click();
+      if (!event.repeat) press(button, event);
     }
   }
 }
@@ -69,7 +80,7 @@ document.addEventListener("keydown", (event) => {
   if (isStray(event)) return;
   if (event.target.matches(TEXT_BOX)) return whileTyping(event);
   const chord = event.ctrlKey || event.metaKey;
-  if (chord && event.key === "Enter") return event.repeat || control("[data-default]")?.click();
+  if (chord && event.key === "Enter") return event.repeat || press(defaultButton(control("form.detail")), event);
   if (chord || event.altKey || (event.repeat && !MAY_REPEAT.has(event.key))) return;
   if (document.querySelector(":popover-open") && event.key !== "?") return;
   const pressed = control(`[data-key~="${CSS.escape(event.key)}"]`);
@@ -78,7 +89,7 @@ document.addEventListener("keydown", (event) => {
   stopAsking();
   if (pressed.dataset.ask) ask(pressed);
   else if (pressed.matches(TEXT_BOX)) pressed.focus();
-  else if (pressed.type !== "submit" || event.timeStamp > refusedUntil) pressed.click();
+  else press(pressed, event);
 });
 
 document.addEventListener("input", ({ target }) => {

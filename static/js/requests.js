@@ -1,6 +1,7 @@
 // A request that fails is shown, leaves the page as it was, and can be sent again.
 
 const banner = document.getElementById("trouble");
+const retryButton = banner?.querySelector("[data-retry]");
 let retry = null;
 let unsaved = null; // the address of a decision that has not got through
 
@@ -11,6 +12,7 @@ function show(detail, message, signedOut = false) {
   unsaved = verb === "post" ? path : null;
   banner.querySelector("[data-message]").textContent = `${verb === "post" ? "Not saved. " : ""}${message}`;
   banner.querySelector("[data-sign-in]").hidden = !signedOut;
+  retryButton.textContent = "Try again";
   banner.hidden = false;
   retry = () => {
     if (!elt.isConnected || triggeringEvent === undefined) location.assign(page);
@@ -33,7 +35,12 @@ function reason(xhr) {
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   const token = document.cookie.match(/(?:^|; )memory_site_csrf=(\w+)/)?.[1];
   if (token && detail.verb === "post") detail.parameters.csrfmiddlewaretoken = token;
+  // With a fresh token, only this tells the site that someone else has signed in since.
+  detail.headers["Memory-Site-User"] = encodeURIComponent(document.querySelector("[data-user]")?.dataset.user ?? "");
 });
+
+// What was cancelled must not be sent by "Try again".
+document.addEventListener("click", ({ target }) => target.closest("[data-discards]") && dismiss(), { capture: true });
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // A refused decision comes back as the page itself, with the reason on it.
@@ -42,6 +49,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     detail.isError = false;
   }
   if (detail.shouldSwap && (!unsaved || unsaved === detail.requestConfig.path)) dismiss();
+  else if (detail.shouldSwap) retryButton.textContent = "Go back to it";
 });
 
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
@@ -50,5 +58,5 @@ for (const name of ["htmx:sendError", "htmx:timeout"]) {
 document.addEventListener("htmx:responseError", ({ detail }) => {
   show(detail, reason(detail.xhr), [401, 403].includes(detail.xhr.status));
 });
-banner?.querySelector("[data-retry]").addEventListener("click", () => retry());
+retryButton?.addEventListener("click", () => retry());
 banner?.querySelector("[data-dismiss]").addEventListener("click", dismiss);

@@ -49,6 +49,7 @@ def test_an_edit_goes_on_top_of_the_agents_fix(visit, agent, reviewer):
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("Not decided.")).to_be_in_viewport()
     expect(page.locator("[name=edit-code]")).to_have_value("fixed()")
+    page.wait_for_timeout(PAUSE_MS)
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("All caught up")).to_be_visible()
     assert agent.found("fixed") == ["Mine.\nfixed()"]
@@ -214,3 +215,77 @@ def test_reloading_connect_shows_the_same_key(visit, owner):
     page.reload()
     expect(page.get_by_text(shown)).to_be_visible()
     assert [key["agent"] for key in owner.list("keys/")] == ["", "coding-agent"]
+
+
+@pytest.mark.parametrize("editing", [False, True])
+def test_a_chord_on_its_way_does_not_overrule_a_refusal(visit, agent, reviewer, editing):
+    snippet = agent.post("snippets/", {"code": "safe()"})
+    page = visit(reviewer, f"{QUEUE}?edit=1" if editing else QUEUE)
+    agent.patch(f"snippets/{snippet['id']}/", {"code": "unsafe()"})
+    page.evaluate("""document.addEventListener("htmx:afterSwap", () => setTimeout(() => document.activeElement
+        .dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: 1, bubbles: 1 })), 100), {once: 1})""")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Not decided.")).to_be_visible()
+    page.wait_for_timeout(PAUSE_MS)
+    assert statuses() == ["pending"]
+
+
+def test_sending_a_refused_rejection_again_rejects(visit, agent, reviewer):
+    note = agent.note("One.")
+    page = visit(reviewer, QUEUE)
+    page.keyboard.press("r")
+    page.keyboard.type("dangerous")
+    agent.patch(f"notes/{note['id']}/", {"text": "Two."})
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Not decided.")).to_be_visible()
+    page.wait_for_timeout(PAUSE_MS)
+    page.press("[name=comment]", "Control+Enter")
+    expect(page.get_by_text("All caught up")).to_be_visible()
+    assert statuses() == ["rejected"]
+
+
+def test_a_tab_does_not_decide_in_the_name_of_whoever_signed_in_since(visit, agent, reviewer, owner, server):
+    agent.note("One.")
+    page = visit(reviewer, QUEUE)
+    cookies = owner.browser.cookies.items()
+    page.context.add_cookies([{"name": name, "value": cookie.value, "url": server.url} for name, cookie in cookies])
+    page.keyboard.press("a")
+    expect(page.get_by_role("alert")).to_contain_text("opened by rui, but olga is signed in now")
+    assert statuses() == ["pending"]
+
+
+def test_a_comment_on_one_revision_is_not_put_back_on_the_next(visit, agent, reviewer):
+    note = agent.note("One.")
+    page = visit(reviewer, QUEUE)
+    page.fill("[name=comment]", "Checked: it is safe.")
+    agent.patch(f"notes/{note['id']}/", {"text": "Two."})
+    page.reload()
+    expect(page.get_by_text("Your draft is of an earlier version")).to_be_visible()
+    expect(page.locator("[name=comment]")).to_have_value("")
+
+
+def test_a_reload_does_not_settle_a_clash(visit, agent, reviewer):
+    note = agent.note("One.")
+    page = visit(reviewer, f"{QUEUE}?edit=1")
+    page.fill("[name=edit-text]", "Mine.")
+    agent.patch(f"notes/{note['id']}/", {"text": "Theirs."})
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Someone else changed this too")).to_be_visible()
+    page.reload()
+    expect(page.locator(".draft pre")).to_have_text("Mine.")
+    expect(page.locator("[name=edit-text]")).to_have_value("Theirs.")
+
+
+def test_trying_again_after_cancel_sends_no_edit(visit, agent, reviewer):
+    agent.note("One.")
+    page = visit(reviewer, f"{QUEUE}?edit=1")
+    page.fill("[name=edit-text]", "Cancelled.")
+    page.context.set_offline(True)
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved.")
+    page.get_by_role("link", name="Cancel").click()
+    expect(page.get_by_role("alert")).not_to_contain_text("Not saved.")
+    page.context.set_offline(False)
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("[data-editor]")).to_have_count(0)
+    assert statuses() == ["pending"]

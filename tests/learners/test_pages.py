@@ -36,7 +36,7 @@ def test_a_teacher_can_open_save_and_delete_any_record(agent, reviewer, name):
     row = kind.model.objects.first()
     path, before = f"learners/records/{name}/{row.pk}/", agent.get(f"{name}/{row.pk}/")
     assert path in reviewer.page(f"learners/{learner}/records/{name}/")
-    assert "Corrected." in reviewer.send(path, as_posted(record_form(kind)(instance=row)))
+    assert "Nothing was changed." in reviewer.send(path, as_posted(record_form(kind)(instance=row)))
     after = agent.get(f"{name}/{row.pk}/")
     assert {field for field in before if before[field] != after[field]} <= {"updated_at", "last_touched"}
     reviewer.send(path + "delete/")
@@ -47,8 +47,24 @@ def test_a_teacher_corrects_text_and_states_a_level(agent, reviewer):
     fill(agent, "mira")
     episode, state = RECORD_KINDS["episodes"].model.objects.first(), agent.list("concept-states/")[0]
     form = as_posted(record_form(RECORD_KINDS["episodes"])(instance=episode))
-    reviewer.send(f"learners/records/episodes/{episode.pk}/", form | {"content": "Guessed it.", "concepts": "a\r\nb"})
+    form |= {"content": "Guessed it.", "concepts": "a\r\nb"}
+    assert "Corrected." in reviewer.send(f"learners/records/episodes/{episode.pk}/", form)
     reviewer.send(f"learners/levels/{state['id']}/", {"level": "proficient"})
     assert agent.list("episodes/")[0].items() >= {"content": "Guessed it.", "concepts": ["a", "b"]}.items()
     after = agent.get(f"concept-states/{state['id']}/")
     assert (after["level"], after["stated_by"], after["last_engaged"]) == ("proficient", "rui", state["last_engaged"])
+
+
+@pytest.mark.parametrize(
+    ("field", "theirs", "mine", "listed", "stored"),
+    [("label", "Means", "", "concepts/", "label"), ("level", "proficient", "exposed", "concept-states/", "level")],
+)
+def test_a_stale_page_does_not_revert_a_colleague(agent, reviewer, owner, field, theirs, mine, listed, stored):
+    learner = fill(agent, "mira")
+    path = "learners/concepts/" if field == "label" else f"learners/{learner}/"
+    tab = reviewer.open(path)
+    owner.open(path).send(field, {field: theirs})
+    tab = tab.send(field, {field: mine}, expect=None)
+    assert f"Someone else changed it to “{theirs}”" in tab and theirs in [row[stored] for row in agent.list(listed)]
+    tab.send(field, {field: mine})
+    assert theirs not in [row[stored] for row in agent.list(listed)]
