@@ -11,6 +11,14 @@ MAX_NAME_LENGTH = 60  # only the end of a key says what its value is
 MAX_JUDGED_LENGTH = 200  # a longer value is judged by its beginning
 
 _HINTS = frozenset(hint for format in FORMATS for hint in format.hints)
+# As in {"name": "x-api-key", "value": "…"}.
+_PAIRED_FIELDS = [
+    ("name", "value"),
+    ("key", "value"),
+    ("Name", "Value"),
+    ("Key", "Value"),
+    ("ParameterKey", "ParameterValue"),
+]
 
 
 def redact(value: Any, found: set[str]) -> Any:
@@ -30,8 +38,16 @@ def _redact_value(value: Any, found: set[str], label: str) -> Any:
     if isinstance(value, dict):
         return _redact_object(value, found)
     if isinstance(value, list):
-        return [_redact_value(item, found, label) for item in value]
+        return _redact_list(value, found, label)
     return value
+
+
+def _redact_list(value: list[object], found: set[str], label: str) -> list[object]:
+    redacted = [_redact_value(item, found, label) for item in value]
+    match redacted:
+        case [str(name), str(text)] if _is_a_known_name(name):  # ["Authorization", "Basic …"]
+            redacted[1] = _redact_value(text, found, f'["{name}", "')
+    return redacted
 
 
 def _redact_object(value: dict[Any, Any], found: set[str]) -> dict[Any, Any]:
@@ -42,7 +58,18 @@ def _redact_object(value: dict[Any, Any], found: set[str]) -> dict[Any, Any]:
             key += f" {len(redacted)}"
         # Some formats are known only by the name before them, as in {"Authorization": "Bearer …"}.
         redacted[key] = _redact_value(item, found, f'{str(key)[-MAX_NAME_LENGTH:]}": "')
+    for name_field, value_field in _PAIRED_FIELDS:
+        name, text = redacted.get(name_field), redacted.get(value_field)
+        if isinstance(name, str) and isinstance(text, str) and _is_a_known_name(name):
+            redacted[value_field] = _redact_value(text, found, f'{name}": "')
     return redacted
+
+
+def _is_a_known_name(name: str) -> bool:
+    if len(name) > MAX_NAME_LENGTH:
+        return False
+    lower = name.lower()
+    return any(hint in lower for hint in _HINTS)
 
 
 def _redact_text(text: str, found: set[str], label: str) -> str:

@@ -1,5 +1,6 @@
 """Every fake secret is built from parts, so that no scanner takes this file for a leak."""
 
+import json
 import random
 import string
 
@@ -19,6 +20,7 @@ JWT = "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxIn0." + "c2lnbmF0dXJl"
 AWS_ID, AWS_SECRET, AWS_TOKEN = "AK" + "IA" + "ABCD2345" * 2, "/" + noise(38) + "+", "+" + noise(300) + "=="
 BODY = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC"
 BEGIN, END = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ["BEGIN", "END"])
+SSH2_BEGIN, SSH2_END = (f"---- {word} SSH2 ENCRYPTED PRIVATE" + " KEY ----" for word in ["BEGIN", "END"])
 GITLAB_PREFIXES = ["pat", "oas", "dt", "rt", "rtr", "cbt", "ptt", "ft", "imt", "agent", "wt", "soat", "ffct"]
 
 VENDOR_KEYS = [
@@ -127,6 +129,42 @@ IN_CONTEXT = [
     ("api_key", 'request.setHeader("X-API-Key", "§")', KEY),
     ("api_key", "apikey: §", KEY),
     ("api_key", 'Client(api_key="§")', HEX),
+    ("private_key", "§\nnext", f'{SSH2_BEGIN}\nComment: "2048-bit rsa, ann@laptop"\n{BODY}\nAb==\n{SSH2_END}'),
+    ("private_key", "§", f'{SSH2_BEGIN}\nComment: "2048-bit rsa, ann@laptop, made in the spring"\n{BODY}'),
+    ("private_key", f"Public-Lines: 1\n{BODY}\n§\n", f"Private-Lines: 2\n{BODY}\nAb==\nPrivate-MAC: {HEX}"),
+    ("private_key", "'§'", f"Private-Lines: 14\\n{BODY}\\n{BODY}"),
+    ("private_key", f'load("§")\ncommit = "{HEX}"', f"{BEGIN}\\n{BODY}"),
+    ("aws_secret_key", 'aws_secret_access_key: str = "§"', AWS_SECRET),
+    ("aws_secret_key", "- name: AWS_SECRET_ACCESS_KEY\n  value: §\n", AWS_SECRET),
+    ("aws_session_token", '- name: "AWS_SESSION_TOKEN"\r\n  value: "§"', AWS_TOKEN),
+    ("aws_signature", "https://a.example/b?Expires=1&Signature=§&a=1", noise(26) + "%2B%3D"),
+    ("aws_signature", "https://a.example/b?Expires=1&amp;Signature=§&amp;Key-Pair-Id=K1", noise(340) + "~-__"),
+    ("google_signature", "&X-Goog-Signature=§", HEX * 8),
+    ("azure_key", "Endpoint=https://a.example;Id=a-l0-s0:b;Secret=§", noise(43) + "="),
+    ("azure_key", "Secret=§;Id=a", noise(43) + "="),
+    ("client_secret", 'client_secret: str = "§"', KEY),
+    ("authorization", 'authorization: str = "§"', KEY),
+    *[("api_key", f'api_key: {type} = "§"', KEY) for type in ["str", "Optional[str]", "str | None", "&'static str"]],
+    ("api_key", 'api_key: SecretStr = SecretStr("§")', KEY),
+    ("api_key", 'const apiKey: string = "§";', KEY),
+    ("api_key", 'var apiKey string = "§"', KEY),
+    ("api_key", 'char api_key[] = "§";', KEY),
+    ("api_key", '<add key="ApiKey" value="§"/>', KEY),
+    ("api_key", "- name: OPENAI_API_KEY\n  value: §", KEY),
+    ("api_key", "API_KEY=§", "key_" + KEY),
+    ("api_key", "vault-token: §", f"/{KEY}/a"),
+    ("url_password", "postgres://app:§@db", "app_$PW"),
+    ("url_password", "postgres://app:§@db", "Xy7kL***"),
+    ("url_password", "postgres://app:§@db", "hunter(two)"),
+    ("connection_password", "- name: PGPASSWORD\n  value: §\n", "hunter2"),
+    ("connection_password", "env:\n  PGPASSWORD: §\n", "hunter2"),
+    ("command_password", "docker login --password § registry.example", "hunter2"),
+    ("command_password", "curl -u 'admin:§' localhost", "two words"),
+    *[
+        ("connection_password", place, secret)
+        for place in ["(PGPASSWORD=§)", "[(PGPASSWORD=§)]", "{PGPASSWORD=§}", "$(env PGPASSWORD=§)|cat", "(a;Pwd=§)+b"]
+        for secret in ["hunter2", "hunter(2)", "a[1]b2"]
+    ],
 ]
 
 PASSWORD_PLACES = [
@@ -156,10 +194,21 @@ PASSWORD_PLACES = [
     ("connection_password", "user=app password='§' port=5432"),
     ("connection_password", "PGPASSWORD=§ psql"),
     ("connection_password", "cache.example:6380,password=§,ssl=True"),
+    ("connection_password", "Server=x;Pooling=true; Password=§;"),
+    ("connection_password", "Server=x; Max Pool Size=5; Enlist=false; Password=§"),
+    ("connection_password", '{"PGPASSWORD":"§"}'),
+    ("connection_password", 'os.environ["MYSQL_PWD"] = "§"'),
+    ("connection_password", 'Sys.setenv(PGPASSWORD = "§")'),
+    ("command_password", "mysql --password=§ app"),
+    ("command_password", "wget --http-password='§' localhost"),
+    ("command_password", "mysqldump -u root -p§ app"),
+    ("command_password", "curl -u admin:§ localhost"),
+    ("command_password", 'curl -X POST \\\n  --user "admin:§" localhost'),
 ]
 PASSWORDS = ["hunter2", "SUPERSECRET", "123#x", "*x", "123456", "letmein", "app", "Password1", "pa$$w0rd", "pa$sword"]
 PASSWORDS += ["P@ssw0rd!", "$Xk9fQ2mZ7p", "[x1", "<3you", "100%sure", "%40%23abc", "correct-horse", "pässwort", KEY]
-PASSWORDS += ["ab%CDxy%EF", "hunter(2)", "=x9Tq", "$(Zk+3^x"]
+PASSWORDS += ["ab%CDxy%EF", "hunter(2)", "=x9Tq", "$(Zk+3^x", "ab)cd9"]
+PASSWORDS += ["k9{Lm}x2", "ab<cd>9x", "Tr0ub4dor{3}", "Xy7***kL", "Xy7...kL"]
 
 SCHEMES = ["Bearer", "Basic", "token", "ApiKey", "Negotiate", "NTLM", "Bot", "SSWS", "OAuth"]
 KEY_HEADERS = ["x-api-key", "api-key", "x-goog-api-key", "PRIVATE-TOKEN", "X-Auth-Token", "Ocp-Apim-Subscription-Key"]
@@ -175,6 +224,10 @@ TOKEN_PLACES = [
     *[("api_key", f'curl -H "{name}: §"') for name in KEY_HEADERS],
     ("api_key", '{"a": "b", "x-api-key": "§"}'),
     ("api_key", "['X-API-Key' => '§']"),
+    ("authorization", '[["Authorization","Basic §"]]'),
+    ("authorization", '[[\\"Authorization\\",\\"Basic §\\"]]'),
+    ("api_key", '{"name":"x-api-key","value":"§"}'),
+    ("api_key", "{ key: 'x-api-key', value: '§' }"),
 ]
 TOKENS = [
     KEY,
@@ -187,14 +240,16 @@ TOKENS = [
 ]
 
 PLACEHOLDERS = ["$(PW)", "$(cat /run/pw)", "${PW}", "${PW:-dev}", "$PW", "$dbPassword", "$s3Pass", "$1", "$env:PW"]
-PLACEHOLDERS += ["$($cred.Password)", "$db->password", "\\$PW", "app_$PW", "${A}${B}", "%DB_PASS%", "!DB_PASS!"]
+PLACEHOLDERS += ["$($cred.Password)", "$db->password", "\\$PW", "${A}_${B}", "${A}${B}", "%DB_PASS%", "!DB_PASS!"]
 PLACEHOLDERS += ["{{ pw }}", "{{pw}}", "{{.Values.pw}}", "${{ secrets.PW }}", "#{pw}", "{pw}", "{0}", "{}", "{pw!r}"]
 PLACEHOLDERS += ["{quote(pw)}", "{cfg['pw']}", "%(pw)s", "%s", "\\(pw)", "<%= pw %>", "<pw>", "<your password>"]
 PLACEHOLDERS += ["[YOUR-PASSWORD]", "`cat pw`", "`pw`", "@PW@", "__PW__", '" + pw + "', "'+pw+'", '".$pw."', '", pw, "']
-PLACEHOLDERS += ["****", "xxxx", "XXXXXXXXXXXX", "...", "abcd1234...", "abcd1234****", "[REDACTED:jwt]"]
+PLACEHOLDERS += ["****", "xxxx", "XXXXXXXXXXXX", "...", "[REDACTED:jwt]"]
 PLACEHOLDERS += ["PASSWORD", "password", "mypassword", "POSTGRES_PASSWORD", "YourAccessToken", "your-api-key"]
 PLACEHOLDERS += ["YOUR_ACCESS_TOKEN_HERE", "your-access-token-here", "YourOpenAIKey", "changeme", "process.env.PW"]
-PLACEHOLDERS += ["$$DB_PASS", "$${DB_PASS}", "%%PW%%", "%env(DB_PW)%", "%24%7BPW%7D", "%1"]
+PLACEHOLDERS += ["$$DB_PASS", "$${DB_PASS}", "%%PW%%", "%env(DB_PW)%", "%24%7BPW%7D", "%1", "cfg$password"]
+PATTERNS = ["(.*)", ".+?", "([^;]+)", "[^@]*", r"(\S+)", r"\w+", "(?P<pw>[^&]+)", "(?<pw>.*)", "[a-z0-9]{8,}"]
+PATTERNS += [r"\(.*\)", r"([^\s;]+)", "(?:.+)"]
 
 UNTOUCHED = [
     "commit 3f786850e387550fdab836ed7e6dc881de23001b, id 123e4567-e89b-12d3-a456-426614174000",
@@ -252,6 +307,25 @@ UNTOUCHED = [
     "The authorization token expiration/refresh logic.",
     'Authorization: Digest username="{user}", response="{digest}"',
     "Authorization: AWS4-HMAC-SHA256 Credential=%s, Signature=%s",
+    *[f"Sys.setenv(PGPASSWORD={code})" for code in ["cfg$password", "db$pw", 'cfg[["pw"]]', "pw", "pw, PGUSER=u"]],
+    'dict(os.environ, PGPASSWORD=db_pw2, PGUSER="app")',
+    're.match(r"postgres://(.*):(.*)@(.*)", url)',
+    're.search(r";Password=([^;]+)", s)',
+    '{"Authorization": authHeaderV2}',
+    "{Authorization: authHeaderV2}",
+    'headers["x-api-key"] = s3V2Hdr1eu2',
+    "api_key = gpt4o_mini_key_eu1",
+    "client_secret = AZURE_B2C_APP_V2_EU1",
+    "apiKey: gpt4oMiniKeyEu1Prod",
+    *[f"vault-token: {path}" for path in ["/var/run/secrets/vault", "~/.vault", "./k8s/vault1", "kv/data/app"]],
+    'def chat(api_key: str, model="gpt-4o-2024-08-06-v1")',
+    'api_key: str = os.environ["OPENAI_API_KEY_V2_EU1"]',
+    "- name: PGPASSWORD\n  valueFrom:\n    secretKeyRef: db",
+    '["PGPASSWORD", "PGUSER"], {"PGPASSWORD": pw}, {PGPASSWORD: pw, a: 1}',
+    'print("Set PGPASSWORD: " + hint + " first")',
+    "Give the --password option, or --password-file=/run/pw",
+    "curl localhost | docker run -u 1000:1000 app",
+    "docker run --name mysql -p3306:3306 app; find /var/lib/mysql -print; mysql -u root -p app",
 ]
 
 
@@ -285,9 +359,15 @@ def test_a_headers_token_is_replaced_however_plain(secret):
         assert_replaced(kind, place, secret)
 
 
-@pytest.mark.parametrize("placeholder", PLACEHOLDERS)
+@pytest.mark.parametrize("placeholder", PLACEHOLDERS + PATTERNS)
 def test_a_placeholder_is_untouched(placeholder):
     texts = [place.replace("§", placeholder) for _, place in PASSWORD_PLACES + TOKEN_PLACES]
+    assert redact(texts, set()) == texts
+
+
+@pytest.mark.parametrize("placeholder", ["app_$PW", "abcd1234...", "abcd1234****"])
+def test_part_of_a_value_may_be_a_placeholder_outside_a_url(placeholder):
+    texts = [place.replace("§", placeholder) for kind, place in PASSWORD_PLACES + TOKEN_PLACES if "url" not in kind]
     assert redact(texts, set()) == texts
 
 
@@ -324,6 +404,30 @@ def test_a_name_in_json_marks_its_value(kind, name, place, secret):
     before, after = place.replace("§", secret), place.replace("§", f"[REDACTED:{kind}]")
     assert redact([{name: before}, {name: [before]}], set()) == [{name: after}, {name: [after]}]
     assert credentials_in({name: after}) == credentials_in({name: place.replace("§", "${KEY}")}) == []
+
+
+@pytest.mark.parametrize(
+    "shape",
+    ['[["NAME", "§"]]', '{"NAME": "§"}', '{"name": "NAME", "value": "§"}', '{"Value": "§", "Key": "NAME"}'],
+)
+@pytest.mark.parametrize(
+    ("kind", "name", "place", "secret"),
+    [
+        ("authorization", "Authorization", "Basic §", "dXNlcjpwYXNz"),
+        ("api_key", "x-api-key", "§", KEY),
+        ("aws_secret_key", "AWS_SECRET_ACCESS_KEY", "§", AWS_SECRET),
+        ("connection_password", "PGPASSWORD", "§", "it's;mine"),
+    ],
+)
+def test_a_name_in_a_pair_marks_its_value(shape, kind, name, place, secret):
+    text = shape.replace("NAME", name).replace("§", place)
+    before, after = (json.loads(text.replace("§", value)) for value in [secret, f"[REDACTED:{kind}]"])
+    assert redact(before, set()) == after
+    assert credentials_in(after) == []
+
+
+def test_a_list_of_names_is_no_pair():
+    assert credentials_in([["x-api-key", "content-type"], ["PGPASSWORD", "PGUSER"], ["Authorization", "Accept"]]) == []
 
 
 def test_no_key_is_lost():
