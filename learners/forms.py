@@ -31,7 +31,7 @@ def form_field(field: Any, **options: Any) -> Any:
     if isinstance(field, models.TextField):
         return TextAreaField(required=not field.blank, label=label)
     if isinstance(field, models.DateTimeField):
-        return DateTimeLocalField(label=f"{label} (UTC)")
+        return DateTimeLocalField(label=label)
     if field.default is list and field.name != "agent_calls":
         return LineListField(rows=2, label=label, help_text="One on each line.")
     return field.formfield(**options, show_hidden_initial=False)

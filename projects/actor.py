@@ -1,6 +1,7 @@
 """Who is acting on a project, and what they may do."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Self
 
 from memory_site.lib.errors import Forbidden, NotFound
@@ -18,6 +19,7 @@ class Actor:
     key: Key | None = None
     groups: tuple[str, ...] = ()  # if any, the only groups of learners that they see
     read_only: bool = False
+    backdated_to: datetime | None = None  # the time that the log gives their actions, for the sample's history
 
     @classmethod
     def of_member(cls, member: Member, key: Key | None = None) -> Self:

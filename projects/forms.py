@@ -96,7 +96,7 @@ class KeyRequestForm(forms.Form):
 class KeyForm(KeyRequestForm):
     agent = forms.CharField(label="Agent's name", required=False, help_text="Leave empty for a key that acts as you.")
     learner = forms.CharField(label="Only this learner", required=False, help_text="The key then reaches nothing else.")
-    expires_at = DateTimeLocalField(label="Expires (UTC)")
+    expires_at = DateTimeLocalField(label="Expires")
 
 
 class ShownForm(forms.Form):
@@ -117,7 +117,7 @@ class RevokeForm(ShownForm):
 class MemoryForm(EditForm, forms.Form):
     kind: str
 
-    expires_at = DateTimeLocalField(label="Expires (UTC)", help_text="Leave empty to keep it for good.")
+    expires_at = DateTimeLocalField(label="Expires", help_text="Leave empty to keep it for good.")
     supersedes = forms.IntegerField(required=False, label="Replaces", help_text="The number of an approved memory.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

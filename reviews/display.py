@@ -1,8 +1,10 @@
 """Everything that a decision on a revision vouches for, as plain text for lists and the admin."""
 
 import json
+from datetime import datetime
 from typing import Any
 
+from memory_site.lib.timezones import format_exact
 from projects.models import Memory
 from projects.models.content import CONTENT
 from reviews.models import Chunk, Revision
@@ -15,6 +17,8 @@ def fields_of(chunk: Chunk, revision: Revision) -> list[tuple[str, str]]:
     for name in CONTENT.get(chunk.kind, OUTPUT_FIELDS):
         if name == "supersedes" and content[name]:
             fields += [(f"replaces {each}", each.full_text) for each in replaced_by(chunk, content[name])[-1:]]
+        elif name == "expires_at" and content[name]:
+            fields.append((name, format_exact(datetime.fromisoformat(content[name]))))
         elif content[name]:
             fields.append((name, as_plain_text(content[name])))
     return fields

@@ -53,7 +53,7 @@ def bulk_decision(decision: str | None, seen: list[str], comment: str | None = N
 
 
 class PeriodForm(forms.Form):
-    since = DateTimeLocalField(label="From (UTC)")
+    since = DateTimeLocalField(label="From")
     until = DateTimeLocalField(label="Before")
 
 

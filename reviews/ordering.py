@@ -1,12 +1,13 @@
 """What is waiting for one reviewer, and what comes first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Length, Replace, StrIndex
 
 from projects.actor import Actor
-from reviews.models import Chunk
+from projects.tallies import counts_of
+from reviews.models import Chunk, Status
 
 RANKS = {"asked": "Most asked for first", "risk": "Riskiest first"}
 
@@ -20,6 +21,12 @@ def awaiting_others(actors: Iterable[Actor]) -> Iterator[QuerySet[Chunk]]:
                 breaks=Length("endorsers") - Length(Replace(F("endorsers"), Value("\n"))),
             )
             yield endorsed.filter(mine__gt=0, breaks__lte=actor.project.quorum)
+
+
+def count_waiting(actors: Collection[Actor]) -> int:
+    """Return the number on the unfiltered Pending tab, for one person in each of these projects."""
+    tallies = counts_of(Chunk, [actor.project for actor in actors], part=Status.PENDING)
+    return sum(tallies.values()) - sum(endorsed.count() for endorsed in awaiting_others(actors))
 
 
 def without_endorsed(chunks: QuerySet[Chunk], actors: Iterable[Actor]) -> QuerySet[Chunk]:

@@ -11,6 +11,7 @@ from learners.prediction import DAY
 from learners.tracker import Tracker
 
 MAX_ANSWERS = 20
+MAX_ANSWER_TICKS = 4
 DAYS_AHEAD = 60
 LEFT, MIDDLE, RIGHT, TOP, BOTTOM = 34, 170, 290, 8, 78
 MAP_WIDTH, MAP_HEIGHT, MAX_ON_MAP = 640, 300, 16
@@ -21,8 +22,9 @@ def curve(tracker: Tracker, state: ConceptState) -> dict[str, Any]:
     answers = Attempt.objects.filter(learner=state.learner, concept=state.concept).order_by("-at", "-id")
     recent = list(answers.values_list("predicted", "correct")[:MAX_ANSWERS])[::-1]
     step = (MIDDLE - LEFT - 6) / max(len(recent), 1)
+    first = state.attempts - len(recent) + 1
     dots = [
-        {"x": round(LEFT + 6 + step * n), "y": _height(chance), "right": right}
+        {"x": round(LEFT + 6 + step * n), "y": _height(chance), "right": right, "number": first + n}
         for n, (chance, right) in enumerate(recent)
     ]
     situation, now = tracker.situation(state), time.time()
@@ -31,6 +33,9 @@ def curve(tracker: Tracker, state: ConceptState) -> dict[str, Any]:
     return {
         "state": state,
         "dots": dots,
+        "labelled": [
+            dot for dot in dots[:: len(dots) // MAX_ANSWER_TICKS + 1] if dot["x"] < MIDDLE - 24
+        ],  # clear of "now"
         "past": " ".join([*(f"{dot['x']},{dot['y']}" for dot in dots), f"{MIDDLE},{_height(ahead[0])}"]),
         "future": " ".join(
             f"{MIDDLE + (RIGHT - MIDDLE) * days // DAYS_AHEAD},{_height(p)}" for days, p in ahead.items()

@@ -1,7 +1,10 @@
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Invalid
@@ -16,18 +19,22 @@ from projects.search.forgetting import forget_erased
 
 
 @transaction.atomic
-def create_project(*, slug: str, name: str = "", owner: User | None = None) -> Project:
+def create_project(
+    *, slug: str, name: str = "", owner: User | None = None, created_at: datetime | None = None
+) -> Project:
     slug = validated(NewProjectSerializer, {"slug": slug, "name": name})["slug"]
     try:
         with transaction.atomic():
-            project = Project.objects.create(slug=slug, name=name.strip() or slug)
+            project = Project.objects.create(
+                slug=slug, name=name.strip() or slug, created_at=created_at or timezone.now()
+            )
     except IntegrityError:
         raise Conflict(f"A project named {slug} exists already.", field="slug") from None
     actor = Actor.operator(project)
     if owner:
         actor = Actor.of_member(Member.objects.create(project=project, user=owner, role=Role.OWNER))
     with project.writing():
-        record_event(actor, "project.created", review_policy=project.review_policy)
+        record_event(replace(actor, backdated_to=created_at), "project.created", review_policy=project.review_policy)
     return project
 
 

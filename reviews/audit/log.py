@@ -19,7 +19,7 @@ class Log:
 
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
-        self.now: datetime = timezone.now()
+        self.now: datetime = actor.backdated_to or timezone.now()
         self._events: list[Event] = []
         self._details: list[EventDetail] = []
         self._to_tell: list[tuple[Event, Chunk]] = []

@@ -1,10 +1,14 @@
+from datetime import UTC, datetime
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 
 from memory_site.lib.api.paging import fetched_if_few, page_of
-from memory_site.lib.api.serializers import IdField, TextField
+from memory_site.lib.api.serializers import IdField, TextField, UTCDateTimeField
 from memory_site.lib.forms import page_query, refusals_shown_on
+from memory_site.lib.timezones import find_zone
 from projects.actor import Actor, name_of
 from projects.views.access import project_page
 from reviews.audit.checkpoints import Checkpoint
@@ -18,7 +22,19 @@ from reviews.visibility import visible_events
 VERIFIED_ON_SIGHT = 5_000
 
 
+class StartOfDayField(UTCDateTimeField):
+    """A date, as the moment when it starts in the current zone, even if the clocks change at midnight."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        try:
+            return (value if timezone.is_aware(value) else timezone.make_aware(value)).astimezone(UTC)
+        except OverflowError:
+            self.fail("overflow")
+
+
 class LogQuery(EventFilter):
+    since = StartOfDayField(source="created_at__gte")
+    until = StartOfDayField(source="created_at__lt")
     q = TextField()
     cursor = IdField()
 
@@ -29,7 +45,11 @@ class CheckpointForm(forms.Form):
 
 @project_page
 def log(request: HttpRequest, actor: Actor) -> HttpResponse:
-    project, filters = actor.project, page_query(request, LogQuery)
+    # Dates keep the zone that they were typed in, so that an old tab or a colleague's link means the same period.
+    has_dates = request.GET.get("since") or request.GET.get("until")
+    zone = find_zone(request.GET.get("zone") if has_dates else None) or timezone.get_current_timezone()
+    with timezone.override(zone):
+        project, filters = actor.project, page_query(request, LogQuery)
     start, is_filtered, matching = filters.pop("cursor", None), bool(filters), visible_events(actor)
     if words := filters.pop("q", "").strip():
         matching = about_chunks(matching, project, words)
@@ -42,6 +62,7 @@ def log(request: HttpRequest, actor: Actor) -> HttpResponse:
     context = {
         "entries": entries(project, events),
         "cursor": cursor,
+        "filter_zone": str(zone),
         "actions": sorted([*PHRASES, *FAMILIES]),
         "actors": sorted(set(map(name_of, actors_in_log(project))), key=str.casefold),
         "verify_now": project.event_count <= VERIFIED_ON_SIGHT,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -75,7 +74,9 @@ def key_work(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
         with refusals_shown_on(form):
             asked = {"actor": actor, "key": key.prefix, **form.cleaned_data}
             if (confirm := request.POST.get("confirm")) and _revoke(request, asked, confirm):
-                return redirect(request.path + "?" + urlencode({name: form.data.get(name, "") for name in form.fields}))
+                period = request.GET.copy()
+                period.pop("revoke", None)
+                return redirect(f"{request.path}?{period.urlencode()}")
             context |= _preview(withdraw_key_work(**asked))
     return render(
         request, "queue/key_work.html", context | {"last_action": last_action(actor.identity, [actor.project.pk])}

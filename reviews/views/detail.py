@@ -12,6 +12,7 @@ from memory_site.lib.answers import Answer, answer_in
 from memory_site.lib.render.diff import Block, diff
 from memory_site.lib.render.hidden import has_hidden
 from memory_site.lib.render.markdown import first_language
+from memory_site.lib.timezones import format_exact
 from projects.actor import Actor
 from projects.models import Memory
 from projects.models.content import Content
@@ -135,6 +136,8 @@ class ChunkDetail:
         value = content[name]
         if name == "supersedes" and value:
             return str(self._memory(value) or "an erased memory")
+        if name == "expires_at" and value:
+            return format_exact(datetime.fromisoformat(value))
         return as_plain_text(value)
 
     def _memory(self, uid: str | None) -> Memory | None:

@@ -8,8 +8,7 @@ from projects.actor import Actor
 from projects.views.access import project_page
 from reviews.exports import download
 from reviews.insights import InsightsQuery, insights
-
-WIDTH, HEIGHT = 600, 100
+from reviews.views.charts import Point, bar_chart, duration_chart
 
 
 @project_page
@@ -17,9 +16,11 @@ def charts(request: HttpRequest, actor: Actor) -> HttpResponse:
     report = insights(actor, **page_query(request, InsightsQuery))
     for row in [*report["days"], *report["agents"], *report["models"]]:
         row["wait"] = _duration(row["median_seconds"] or 0)
+    backlog = [Point(day["day"], day["backlog"], f"{day['backlog']:,}") for day in report["days"]]
+    waits = [Point(day["day"], day["median_seconds"] or 0, day["wait"]) for day in report["days"]]
     bars = [
-        _bars("Backlog at the end of each day", report["days"], "backlog", "backlog"),
-        _bars("Median time to a decision", report["days"], "median_seconds", "wait"),
+        bar_chart("Backlog at the end of each day", backlog, "Chunks waiting"),
+        duration_chart("Median time to a decision", waits),
     ]
     tables = {"Agent": report["agents"], "Model": report["models"]}
     return render(request, "queue/insights.html", {"charts": bars, "tables": tables, "days": report["days"]})
@@ -30,17 +31,9 @@ def export(request: HttpRequest, actor: Actor, name: str) -> Any:
     return download(actor, name)
 
 
-def _bars(title: str, days: list[dict[str, Any]], value: str, label: str) -> dict[str, Any]:
-    peak, step = max(days, key=lambda day: day[value] or 0), WIDTH / len(days)
-    heights = [HEIGHT * (day[value] or 0) / (peak[value] or 1) for day in days]
-    bars = [
-        {"x": at * step, "y": HEIGHT - height, "height": height, "day": day["day"], "label": day[label]}
-        for at, (day, height) in enumerate(zip(days, heights, strict=True))
-    ]
-    return {"title": title, "peak": peak[label], "width": step * 0.8, "bars": [bar for bar in bars if bar["height"]]}
-
-
 def _duration(seconds: float) -> str:
     units = [(86_400, "days"), (3_600, "h"), (60, "min")]
     size, unit = next(((size, unit) for size, unit in units if seconds >= 2 * size), (1, "s"))
+    if unit == "days":  # half a day shows on the chart
+        return f"{round(seconds / size, 1):g} days"
     return "under 1 s" if 0 < seconds < 1 else f"{seconds / size:.0f} {unit}"

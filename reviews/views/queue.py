@@ -40,7 +40,8 @@ def all_queues(request: HttpRequest) -> HttpResponse:
 def _queue_or_arrivals(request: HttpRequest, queue: QueueState) -> HttpResponse:
     if queue.arrived_after is None:
         return render_queue(request, queue)
-    return JsonResponse({"arrivals": queue.arrivals(queue.arrived_after)})
+    tabs = {} if queue.is_filtered else queue.counts  # filtered counts are too slow to poll
+    return JsonResponse({"arrivals": queue.arrivals(queue.arrived_after), "waiting": queue.waiting_count, "tabs": tabs})
 
 
 @project_page
@@ -82,6 +83,7 @@ def render_queue(
         row.project = queue.actors[row.project_id].project
     context = {
         "queue": queue,
+        "waiting_count": queue.waiting_count,
         "rows": rows[:ROWS],
         "row_url": f"{queue.path}?{queue.query()}&chunk=".replace("?&", "?"),
         "later_url": len(rows) > ROWS and queue.url(start=rows[ROWS].pk),
@@ -95,11 +97,12 @@ def render_queue(
     if chunk := chunk or (chunks.filter(pk=rows[0].pk).first() if rows else None):
         actor = queue.actors[chunk.project_id]
         chunk.project = actor.project
+        is_first = not queue.start and chunk in rows[:1]
         context |= {
             "chunk": chunk,
             "detail": ChunkDetail(actor, chunk, seen),
             "next_id": queue.after(chunk.pk),
-            "previous_id": queue.before(chunk.pk),
+            "previous_id": None if is_first else queue.before(chunk.pk),
             "edit_form": queue.editing and actor.can_review and edit_form(actor, chunk.kind, chunk.latest.content),
         }
     template = "queue/panes.html" if request.htmx else "queue/page.html"

@@ -15,7 +15,7 @@ from projects.tallies import counts_of
 from reviews.changes import title_of
 from reviews.filters import ChunkFilter, filter_chunks
 from reviews.models import Chunk, Revision, Status
-from reviews.ordering import RANKS, Order, awaiting_others, without_endorsed
+from reviews.ordering import RANKS, Order, awaiting_others, count_waiting, without_endorsed
 
 ROWS = 50
 ALL = "all"
@@ -114,6 +114,11 @@ class QueueState:
         if awaiting := self._awaiting_others(chunks).count():
             counts[AWAITING_OTHERS], counts[Status.PENDING] = awaiting, counts[Status.PENDING] - awaiting
         return counts
+
+    @cached_property
+    def waiting_count(self) -> int:
+        """How many chunks wait for this reviewer, whatever the filters."""
+        return count_waiting(self.actors.values()) if self.is_filtered else self.counts.get(Status.PENDING, 0)
 
     def tabs(self) -> list[dict[str, Any]]:
         always = (Status.PENDING, Status.APPROVED, ALL, self.status)

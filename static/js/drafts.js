@@ -5,7 +5,8 @@ const FIELDS = "textarea, select, input[name]:not([type=hidden], [form])";
 const slot = (field) => `draft ${field.form.dataset.draft} ${field.name}`;
 const fieldsOf = (form) => [...form.querySelectorAll(FIELDS)];
 const property = (field) => (field.type === "checkbox" ? "checked" : "value");
-const base = (field) => field.form.elements[`initial-${field.name}`]?.value ?? "";
+// A time that was typed in one zone would mean something else in another.
+const base = (field) => [`initial-${field.name}`, `${field.name}_zone`].map((name) => field.form.elements[name]?.value ?? "").join("");
 const purpose = (field) => field.form.elements[`${field.name}_for`];
 const forget = (names) => names.forEach((name) => sessionStorage.removeItem(name));
 

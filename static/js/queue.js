@@ -1,4 +1,4 @@
-// Keeps the reviewer's place when the queue is redrawn.
+// Keeps the reviewer's place, and the counts outside the queue, when the queue is redrawn.
 
 const rows = () => document.querySelector("[data-keep-scroll]");
 let scrolled = 0;
@@ -19,11 +19,31 @@ document.addEventListener("htmx:beforeSwap", () => (scrolled = rows()?.scrollTop
 document.addEventListener("htmx:afterSwap", settle);
 settle();
 
-// Only this link changes, so nothing moves under the reviewer. Following it redraws the list around the open chunk.
+const formatCount = (count) => count.toLocaleString("en");
+
+function showWaiting(count) {
+  const badge = document.querySelector("[data-waiting-count]");
+  badge.textContent = formatCount(count);
+  badge.hidden = !count;
+  document.title = (count ? `(${formatCount(count)}) ` : "") + document.title.replace(/^\([\d,]+\) /, "");
+}
+
+document.addEventListener("htmx:afterSwap", () => {
+  const queue = document.querySelector("[data-waiting]");
+  if (queue) showWaiting(Number(queue.dataset.waiting));
+});
+
+// Only this link and the counts change, so nothing moves under the reviewer. Following it redraws the list around the open chunk.
 async function announceArrivals() {
   const link = document.querySelector("[data-arrivals]");
   if (!link || document.hidden) return;
-  const { arrivals } = await fetch(link.dataset.arrivals).then((answer) => answer.json()).catch(() => ({}));
+  const { arrivals, waiting, tabs } = await fetch(link.dataset.arrivals).then((answer) => answer.json()).catch(() => ({}));
+  // If the queue was redrawn meanwhile, its counts are newer than these.
+  if (!tabs || !link.isConnected) return;
+  showWaiting(waiting);
+  if ("all" in tabs) {
+    for (const tab of document.querySelectorAll("[data-count]")) tab.textContent = formatCount(tabs[tab.dataset.count] ?? 0);
+  }
   link.hidden = !arrivals;
   link.textContent = `${arrivals} new. Show`;
 }

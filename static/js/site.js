@@ -6,9 +6,12 @@ import "./queue.js";
 import "./requests.js";
 
 // On a phone the menu is one row that scrolls sideways.
-const menu = document.querySelector(".sidebar");
+const menu = document.querySelector(".sidebar .menu");
 const current = menu?.querySelector("[aria-current]");
 if (current) menu.scrollLeft = current.offsetLeft - (menu.clientWidth - current.offsetWidth) / 2;
+
+const switcher = document.getElementById("switcher");
+switcher?.addEventListener("toggle", ({ newState }) => newState === "open" && switcher.querySelector("[aria-current]")?.focus());
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit-on-change] select")) target.form.requestSubmit();

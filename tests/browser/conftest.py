@@ -22,6 +22,7 @@ def visit(chromium, server):
     contexts, errors = [], []
 
     def open_page(person, path, **options):
+        options.setdefault("timezone_id", "UTC")
         contexts.append(context := chromium.new_context(base_url=server.url, **options))
         cookies = person.browser.cookies.items()
         context.add_cookies([{"name": name, "value": cookie.value, "url": server.url} for name, cookie in cookies])

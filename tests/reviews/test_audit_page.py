@@ -19,7 +19,7 @@ def rows(page):
 def test_an_event_shows_its_own_revision_and_its_exact_time(changed, reviewer, path):
     revised, approved = rows(reviewer.page(path))[:2]
     assert "submitted revision 2 Skip the tests" in revised
-    assert re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d rui approved revision 1 Run make test", approved)
+    assert re.search(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC rui approved revision 1 Run make test", approved)
     linked = reviewer.page(f"chunks/{changed['chunk']}/revisions/1/")
     assert "Run make test" in linked and "Skip the tests" not in linked
 

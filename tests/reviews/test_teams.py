@@ -95,7 +95,7 @@ def test_the_queue_can_put_the_riskiest_or_the_most_wanted_first(agent, reviewer
     assert reviewer.post("chunks/next/", {"order": "risk", "after": failed["id"]})["id"] == unsure["id"]
     page = reviewer.send(f"chunks/{failed['id']}/decide/?order=risk", {"decision": "reject", "revision": 1})
     assert f'data-chunk="{unsure["id"]}"' in page
-    assert reviewer.page("queue/", arrived_after=plain["id"]) == '{"arrivals": 2}'
+    assert reviewer.browser.get("/p/fleet/queue/", {"arrived_after": plain["id"]}).json()["arrivals"] == 2
 
 
 def test_one_keys_work_is_revoked_after_a_preview(project, agent, owner):

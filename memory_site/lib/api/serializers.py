@@ -3,7 +3,7 @@
 import base64
 import math
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
@@ -57,7 +57,7 @@ class UTCDateTimeField(serializers.DateTimeField):
     """ISO 8601; a time without an offset is UTC."""
 
     def __init__(self, *, required: bool = False, **options: Any) -> None:
-        super().__init__(required=required, **options)
+        super().__init__(required=required, default_timezone=UTC, **options)  # pages use it too, in a reader's zone
 
     def to_representation(self, value: datetime) -> str:
         return value.isoformat().replace("+00:00", "Z")

@@ -14,6 +14,7 @@ from memory_site.lib.render.diff import Block, diff
 from memory_site.lib.render.hidden import visible
 from memory_site.lib.render.markdown import render_markdown
 from memory_site.lib.text import clip, headline
+from memory_site.lib.timezones import format_exact, to_local
 
 register = template.Library()
 register.filter("code", highlight)
@@ -50,8 +51,11 @@ def badge(status: str) -> SafeString:
 
 
 @register.filter
-def exactly(moment: datetime) -> str:
-    date, time = f"{moment:%Y-%m-%d %H:%M:%S}".split()
+def exactly(moment: datetime | str) -> str:
+    """A time in the reader's zone, which it names. A revision holds its times as ISO 8601 text."""
+    if isinstance(moment, str):
+        moment = datetime.fromisoformat(moment)
+    date, time = format_exact(moment).split(maxsplit=1)
     return format_html('<time datetime="{}"><span>{}</span> {}</time>', moment.isoformat(), date, time)
 
 
@@ -64,6 +68,6 @@ def when(moment: datetime | None) -> str:
     if 0 <= seconds < 30 * 86_400:
         text = next((f"{int(seconds // size)} {unit} ago" for size, unit in _UNITS if seconds >= size), "just now")
     else:
-        text = f"{moment.day} {moment:%b %Y}"
-    exact = f"{moment:%Y-%m-%d %H:%M:%S} UTC"
-    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, text)
+        local = to_local(moment)
+        text = f"{local.day} {local:%b %Y}"
+    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), format_exact(moment), text)

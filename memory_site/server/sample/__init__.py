@@ -5,17 +5,15 @@ from importlib.resources import files
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from memory_site.server.sample.learners import add_class
+from memory_site.server.sample.reviews import HISTORY, Task, add_reviews, recent_work, routine_work
 from projects.actions.history import add_builds, add_turns
-from projects.actions.memory import add_memories
 from projects.actions.projects import create_project
 from projects.actions.workflows import store_nodes
 from projects.actor import AGENT, Actor
-from projects.gate import gate
-from projects.models import Project, Role
-from reviews.actions.decide import decide
-from reviews.actions.submit import submit_chunks
+from projects.models import Project
 
 SLUG = "sample"
 
@@ -24,28 +22,15 @@ SLUG = "sample"
 def create_sample_project() -> None:
     if Project.objects.filter(slug=SLUG).exists():
         return
-    project = create_project(slug=SLUG, name="Bike share (sample)")
-    _add_reviews(project)
+    now, routine = timezone.now(), _read("routine.toml")
+    project = create_project(slug=SLUG, name="Bike share (sample)", created_at=now - HISTORY)
+    earlier = routine_work([Task(**task) for task in routine["task"]], routine["stations"], routine["models"], now)
+    add_reviews(project, [*earlier, *recent_work(_read("review.toml")["step"], now)])
     agent, history = Actor(project, "agent:coder", AGENT), _read("history.toml")
     add_turns(actor=agent, items=history["turn"])
     add_builds(actor=agent, items=history["build"])
     store_nodes(actor=agent, items=history["node"])
     add_class(Actor(project, "agent:tutor", AGENT), _read("learners.toml"))
-
-
-def _add_reviews(project: Project) -> None:
-    reviewer = Actor(project, "system:sample-reviewer", Role.REVIEWER)
-    for step in _read("review.toml")["step"]:
-        agent = Actor(project, f"agent:{step.pop('by')}", AGENT)
-        decision, comment = step.pop("then", None), step.pop("comment", "")
-        if kind := step.pop("kind", None):
-            [outcome] = add_memories(actor=agent, kind=kind, items=[step])
-            chunk_id, revision = gate().reviews(agent, [outcome.memory])[outcome.memory.pk].chunk, 1
-        else:
-            [(chunk, _)] = submit_chunks(actor=agent, items=[step])
-            chunk_id, revision = chunk.pk, chunk.latest.number
-        if decision:
-            decide(actor=reviewer, chunk_id=chunk_id, decision=decision, revision=revision, comment=comment)
 
 
 def _read(name: str) -> dict[str, Any]:
