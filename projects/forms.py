@@ -12,13 +12,13 @@ from memory_site.lib.api.serializers import validated
 from memory_site.lib.editing import EditForm
 from memory_site.lib.forms import (
     CommaSeparatedField,
-    DateTimeLocalField,
     LogPositionField,
     TextAreaField,
     changed_values,
     form_field_for,
     refusals_shown_on,
 )
+from memory_site.lib.time_field import DateTimeLocalField
 from projects.actor import Actor
 from projects.gate import Shown
 from projects.inputs import MEMORY_INPUTS
@@ -98,7 +98,7 @@ class KeyRequestForm(forms.Form):
 class KeyForm(KeyRequestForm):
     agent = forms.CharField(label="Agent's name", required=False, help_text="Leave empty for a key that acts as you.")
     learner = forms.CharField(label="Only this learner", required=False, help_text="The key then reaches nothing else.")
-    expires_at = DateTimeLocalField(label="Expires (UTC)")
+    expires_at = DateTimeLocalField(label="Expires")
 
 
 class ShownForm(forms.Form):

@@ -7,7 +7,8 @@ from memory_site.lib import limits
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.editing import EditForm
 from memory_site.lib.errors import Invalid
-from memory_site.lib.forms import DateTimeLocalField, TextAreaField, changed_values
+from memory_site.lib.forms import TextAreaField, changed_values
+from memory_site.lib.time_field import DateTimeLocalField
 from projects.actor import Actor
 from projects.forms import MEMORY_FORMS, ShownForm, initial_values
 from projects.models.content import Content
@@ -53,7 +54,7 @@ def bulk_decision(decision: str | None, seen: list[str], comment: str | None = N
 
 
 class PeriodForm(forms.Form):
-    since = DateTimeLocalField(label="From (UTC)")
+    since = DateTimeLocalField(label="From")
     until = DateTimeLocalField(label="Before")
 
 

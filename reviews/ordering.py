@@ -1,11 +1,12 @@
 """What is waiting for one reviewer, and what comes first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from django.db.models import Q, QuerySet
 
 from projects.actor import Actor
-from reviews.models import Chunk
+from projects.tallies import counts_of
+from reviews.models import Chunk, Status
 
 RANKS = {"asked": "Most asked for first", "risk": "Riskiest first"}
 
@@ -16,6 +17,12 @@ def awaiting_others(actors: Iterable[Actor]) -> Iterator[QuerySet[Chunk]]:
         if actor.project.quorum > 1:
             endorsed = Chunk.objects.filter(project=actor.project, endorsements__reviewer=actor.identity)
             yield endorsed.filter(endorsement_count__lt=actor.project.quorum)
+
+
+def count_waiting(actors: Collection[Actor]) -> int:
+    """Return the number on the unfiltered Pending tab, for one person in each of these projects."""
+    tallies = counts_of(Chunk, [actor.project for actor in actors], part=Status.PENDING)
+    return sum(tallies.values()) - sum(endorsed.count() for endorsed in awaiting_others(actors))
 
 
 def without_endorsed(chunks: QuerySet[Chunk], actors: Iterable[Actor]) -> QuerySet[Chunk]:

@@ -14,6 +14,7 @@ from django.utils.text import capfirst
 from memory_site.lib.api.serializers import QuerySerializer, validated
 from memory_site.lib.errors import Conflict, Invalid, Refusal
 from memory_site.lib.fields import CodeField, NameListField
+from memory_site.lib.time_field import DateTimeLocalField
 from memory_site.lib.types import Values
 
 CHARS_IN_A_ROW = 40  # on a phone
@@ -55,12 +56,6 @@ class CommaSeparatedField(forms.CharField):
         return self.to_python(self.prepare_value(initial)) != self.to_python(data)
 
 
-class DateTimeLocalField(forms.DateTimeField):
-    def __init__(self, **options: Any) -> None:
-        widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, format="%Y-%m-%dT%H:%M:%S")
-        super().__init__(required=False, widget=widget, **options)
-
-
 class LogPositionField(forms.IntegerField):
     """The number of the last audit event when a page was made. A page without one counts as having seen none."""
 
@@ -84,7 +79,7 @@ def form_field_for(field: models.Field, **options: Any) -> forms.Field:
         common["help_text"] = f"{field.help_text} With commas between.".lstrip()
         return CommaSeparatedField(**common)
     if isinstance(field, models.DateTimeField):
-        return DateTimeLocalField(label=f"{common['label']} (UTC)", help_text=field.help_text)
+        return DateTimeLocalField(label=common["label"], help_text=field.help_text)
     return cast(forms.Field, field.formfield(**options))
 
 

@@ -15,6 +15,13 @@ def copy_endorsers(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
         chunks.filter(id=chunk_id).update(endorsement_count=len(reviewers))
 
 
+def join_endorsers(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    chunks = apps.get_model("reviews", "Chunk").objects
+    for chunk in list(chunks.filter(endorsement_count__gt=0)):
+        reviewers = chunk.endorsements.order_by("id").values_list("reviewer", flat=True)
+        chunks.filter(id=chunk.id).update(endorsers="\n".join(["", *reviewers, ""]))
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("reviews", "0003_find_makers"),
@@ -51,5 +58,5 @@ class Migration(migrations.Migration):
             model_name="endorsement",
             constraint=models.UniqueConstraint(fields=("chunk", "reviewer"), name="endorsement_once"),
         ),
-        migrations.RunPython(copy_endorsers),
+        migrations.RunPython(copy_endorsers, join_endorsers),
     ]

@@ -42,7 +42,8 @@ def all_queues(request: HttpRequest) -> HttpResponse:
 def _queue_or_arrivals(request: HttpRequest, queue: QueueState) -> HttpResponse:
     if queue.arrived_after is None:
         return render_queue(request, queue)
-    return JsonResponse({"arrivals": queue.arrivals(queue.arrived_after)})
+    tabs = {} if queue.is_filtered else queue.counts  # filtered counts are too slow to poll
+    return JsonResponse({"arrivals": queue.arrivals(queue.arrived_after), "waiting": queue.waiting_count, "tabs": tabs})
 
 
 @project_page
@@ -84,6 +85,7 @@ def render_queue(
         row.project = queue.actors[row.project_id].project
     context = {
         "queue": queue,
+        "waiting_count": queue.waiting_count,
         "rows": rows[:ROWS],
         "row_url": f"{queue.path}?{queue.query()}&chunk=".replace("?&", "?"),
         "later_url": len(rows) > ROWS and queue.url(start=rows[ROWS].pk),
@@ -100,11 +102,12 @@ def render_queue(
         # Commenting, or going into an edit or out of it, redraws the chunk, and that must not slip a change past.
         if chunk.pk == queue.chunk_id and (shown := shown_in(request.GET)):
             context["news"], seen = news_since(actor, chunk, shown), shown.revision
+        is_first = not queue.start and chunk in rows[:1]
         context |= {
             "chunk": chunk,
             "detail": ChunkDetail(actor, chunk, seen),
             "next_id": queue.after(chunk.pk),
-            "previous_id": queue.before(chunk.pk),
+            "previous_id": None if is_first else queue.before(chunk.pk),
             "edit_form": queue.editing and actor.can_review and edit_form(actor, chunk.kind, chunk.latest.content),
         }
     template = "queue/panes.html" if request.htmx else "queue/page.html"
