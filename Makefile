@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench trial
+.PHONY: run dev test lint bench trial
 
 run: .venv/installed
 	$(BIN)/memory-site serve --demo $(ARGS)
+
+dev: .venv/installed-dev
+	$(BIN)/memory-site migrate
+	MEMORY_SITE_DEBUG=true $(BIN)/memory-site runserver $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto $(ARGS)

@@ -21,7 +21,7 @@ EMBEDDING_MODEL = env.str("MEMORY_SITE_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v
 LOG_REQUESTS = env.bool("MEMORY_SITE_LOG_REQUESTS", True)
 INDEX_BYTES = env.int("MEMORY_SITE_INDEX_MB", 256) * 2**20
 
-DEBUG = False
+DEBUG = env.bool("MEMORY_SITE_DEBUG", False)
 SECRET_KEY = env.str("MEMORY_SITE_SECRET_KEY", "") or secret_key(HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(SITE_URL).hostname or ""]
 ALLOWED_HOSTS += env.list("MEMORY_SITE_HOSTS", default=[])

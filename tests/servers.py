@@ -67,10 +67,13 @@ class Server:
         assert not check or result.returncode == 0, result.stderr
         return result
 
+    def serve_command(self):
+        return [self.command, "serve"]
+
     def start(self, *arguments):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [self.command, "serve", "--port", str(self.port), *arguments],
+                [*self.serve_command(), "--port", str(self.port), *arguments],
                 env=self.environment,
                 cwd=self.home,
                 stdout=log,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.benchmarks.measure import run_suites
 
-SUITES = ["review", "recall", "search", "learners", "transfer", "agents", "everywhere"]
+SUITES = ["review", "recall", "search", "learners", "transfer", "agents", "everywhere", "shortcuts"]
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
 parser.add_argument("--data", type=Path, help="the folder of public data sets that docs/benchmarks.md describes")

@@ -34,8 +34,8 @@ def run(options):
         for batch in batches(chunks(0, 10_000)):
             agent.post("chunks/", batch)
         decide, listing = time_queue(owner)
-        report("Take the next chunk and decide, 10k queued", decide, peer.get("decide"), unit="ms", target="10×")
-        report("List 50 chunks, 10k queued", listing, peer.get("list"), unit="ms", target="8×")
+        report("Take the next chunk and decide, 10k queued", decide, peer.get("decide"), unit="ms", target="20×")
+        report("List 50 chunks, 10k queued", listing, peer.get("list"), unit="ms", target="15×")
         for batch in batches(chunks(10_000, 100_300)):
             agent.post("chunks/", batch)
         large, listing = time_queue(owner)

@@ -27,10 +27,10 @@ def run(options):
         site.start()
         [(key, _)] = site.keys("large")
         api, loaded = site.api("large", key), 0
-        for size, target in zip(SIZES, ["4×", "2×"], strict=True):
+        for size, target in zip(SIZES, ["5×", "4×"], strict=True):
             rate = load(api, "notes/", [{"text": text} for text in notes[loaded:size]], "note")
             report(
-                f"Bulk load of notes, up to {size:,}", rate, peer_load, unit="/s", target="4×", higher_is_better=True
+                f"Bulk load of notes, up to {size:,}", rate, peer_load, unit="/s", target="5×", higher_is_better=True
             )
             loaded, peer = size, min((peer[str(size)] for peer in peers if str(size) in peer), default=None)
             report(
@@ -66,7 +66,7 @@ def messages(site, notes, queries, peer_load):
     api = site.project("talk")[0]
     items = [{"content": text, "conversation": str(number // 50), "role": "user"} for number, text in enumerate(notes)]
     rate = load(api, "messages/", items, "message")
-    report("Bulk load of messages, up to 10,000", rate, peer_load, unit="/s", target="4×", higher_is_better=True)
+    report("Bulk load of messages, up to 10,000", rate, peer_load, unit="/s", target="5×", higher_is_better=True)
     report("Search, 10,000 messages", median_ms(lambda q: api.get("search/", q=q, kind="message"), queries), unit="ms")
 
 

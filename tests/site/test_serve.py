@@ -49,3 +49,8 @@ def test_the_schema_is_valid_and_its_page_loads_nothing_remote(client, command):
     validate_schema(schema)
     assert "/api/v1/projects/{slug}/chunks/{id}/decisions/" in schema["paths"]
     assert "://" not in client.get("/api/v1/docs/").text
+
+
+def test_the_production_server_refuses_debug_mode(tmp_path):
+    result = Server(tmp_path / "home", MEMORY_SITE_DEBUG="true").run("serve", "--port", "0", check=False, timeout=120)
+    assert result.returncode == 1 and "MEMORY_SITE_DEBUG" in result.stderr

@@ -30,6 +30,8 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
+        if settings.DEBUG:
+            raise CommandError("MEMORY_SITE_DEBUG shows stored text on error pages. Unset it, or use `runserver`.")
         address = _free_address(host, port)
         call_command("migrate", verbosity=0, interactive=False)
         if options["demo"] and first_account.is_needed():
