@@ -9,6 +9,7 @@ from learners.models import Attempt, ConceptState, Level
 from memory_site.lib.api.serializers import cached_serializer, validated
 from memory_site.lib.editing import EditForm
 from memory_site.lib.forms import CommaSeparatedField, TextAreaField, changed_values, form_field_for
+from memory_site.lib.types import Values
 from projects.models.content import as_content
 
 _KEPT_BY_THE_SITE = {"project", "learner", "created_at", "updated_at", "key"}
@@ -17,13 +18,13 @@ _KEPT_BY_THE_SITE = {"project", "learner", "created_at", "updated_at", "key"}
 class LineListField(TextAreaField):
     """A list, with one item on each line."""
 
-    def prepare_value(self, value: Any) -> Any:
+    def prepare_value(self, value: object) -> Any:
         return "\n".join(value) if isinstance(value, list) else value
 
-    def clean(self, value: Any) -> list[str]:
+    def clean(self, value: object) -> list[str]:
         return [line for line in super().clean(value).split("\n") if line.strip()]
 
-    def has_changed(self, initial: Any, data: Any) -> bool:
+    def has_changed(self, initial: object, data: object) -> bool:
         return super().has_changed(self.prepare_value(initial), data)
 
 
@@ -47,14 +48,14 @@ class RecordForm(EditForm, forms.ModelForm):
     pass
 
 
-def record_form(kind: RecordKind) -> Any:
+def record_form(kind: RecordKind) -> type[forms.ModelForm]:
     return forms.modelform_factory(
         kind.model, RecordForm, fields=correctable_fields(kind), formfield_callback=form_field
     )
 
 
-def corrections(kind: RecordKind, form: Any) -> dict[str, Any]:
-    """What was changed, checked as the API checks it."""
+def corrections(kind: RecordKind, form: forms.ModelForm) -> Values:
+    """Return what was changed, checked as the API checks it."""
     return validated(kind.input_class, as_content(changed_values(form)), partial=True)
 
 

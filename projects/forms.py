@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import datetime
-from typing import Any, cast
+from typing import cast
 
 from django import forms
 from django.http import HttpRequest, QueryDict
@@ -19,6 +19,7 @@ from memory_site.lib.forms import (
     refusals_shown_on,
 )
 from memory_site.lib.time_field import DateTimeLocalField
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.gate import Shown
 from projects.inputs import MEMORY_INPUTS
@@ -42,7 +43,7 @@ class SettingsForm(EditForm, forms.Form):
     )
     redact = forms.BooleanField(required=False, label="Replace well-known credentials before storing anything")
 
-    def __init__(self, data: Any, actor: Actor) -> None:
+    def __init__(self, data: QueryDict | None, actor: Actor) -> None:
         self.project = project = actor.project
         super().__init__(data, initial=vars(project) | {"shared": project.shared and project.shared.slug})
         others = dict.fromkeys(filter(None, [project.shared, *shareable_projects(actor)]))
@@ -76,7 +77,7 @@ class InviteForm(RoleForm):
 
 
 class ChangeMemberForm(EditForm, RoleForm):
-    def __init__(self, data: Any, member: Member) -> None:
+    def __init__(self, data: QueryDict | None, member: Member) -> None:
         super().__init__(data, initial=vars(member), auto_id=f"member-{member.pk}-%s")
         self.fields["role"].widget.attrs["aria-label"] = f"Role of {member.user}"
         self.fields["groups"].widget.attrs |= {
@@ -144,8 +145,8 @@ MEMORY_FORMS: dict[str, type[MemoryForm]] = {
 }
 
 
-def initial_values(actor: Actor, content: Content) -> dict[str, Any]:
-    """A revision's content as a form shows it."""
+def initial_values(actor: Actor, content: Content) -> Values:
+    """Return a revision's content as a form shows it."""
     replaced = content["supersedes"] and Memory.objects.filter(project=actor.project, uid=content["supersedes"]).first()
     expires_at = content["expires_at"] and datetime.fromisoformat(content["expires_at"])
     return content | {"expires_at": expires_at, "supersedes": replaced and replaced.pk}

@@ -1,8 +1,8 @@
-from typing import Any
+from collections.abc import Sequence
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.html import format_html
@@ -12,7 +12,7 @@ from memory_site.lib.errors import Invalid
 from memory_site.lib.forms import TextAreaField
 from memory_site.lib.render.hidden import visible
 from projects.actor import Actor
-from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor
+from projects.admin.base import ActionAdmin, Deletion, FieldNames, ReadOnlyAdmin, member_actor
 from projects.admin.forms import ReviewForm
 from projects.models import Project
 from reviews.actions.bulk import decide_many
@@ -78,7 +78,7 @@ class ChunkAdmin(ActionAdmin):
     list_filter = ["status", "kind", "uncertainty"]
     search_fields = ["title", "key", "label", "file_path", "agent"]
 
-    def get_queryset(self, request: Any) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
         # One query reads the text and the log's position, so the two agree.
         return super().get_queryset(request).select_related("project", "latest").defer("latest__folded")
 
@@ -116,13 +116,13 @@ class ChunkAdmin(ActionAdmin):
     def content(self, chunk: Chunk) -> str:
         return render_to_string("queue/fields.html", {"fields": fields_of(chunk, chunk.latest)})
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return self.fields if self.has_change_permission(request, obj) else self.readonly_fields
+    def get_fields(self, request: HttpRequest, obj: Model | None = None) -> FieldNames:
+        return list(self.fields if self.has_change_permission(request, obj) else self.readonly_fields)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def save_model(self, request: HttpRequest, obj: Chunk, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Chunk, form: DecideForm, change: bool) -> None:
         given = form.cleaned_data
         actor = member_actor(request, obj.project)
         decide(actor=actor, chunk_id=obj.pk, decision=given["decision"], comment=given["reason"], **vars(form.shown))
@@ -131,10 +131,10 @@ class ChunkAdmin(ActionAdmin):
             needed = f"{obj.endorsement_count} of the {obj.project.quorum} needed"
             self.report(request, messages.INFO, f"Your approval is recorded. The chunk has {needed}, and still waits.")
 
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        listed, counts, *rest = super().get_deleted_objects(objs, request)
+    def get_deleted_objects(self, objs: Sequence[Chunk] | QuerySet[Chunk], request: HttpRequest) -> Deletion:
+        listed, counts, missing, protected = super().get_deleted_objects(objs, request)
         kept = [f"{memory}, kept from it: {memory.summary}" for memory in kept_from([chunk.pk for chunk in objs])]
-        return [*listed, *kept], counts | ({"kept snippets and fixes": len(kept)} if kept else {}), *rest
+        return [*listed, *kept], counts | ({"kept snippets and fixes": len(kept)} if kept else {}), missing, protected
 
     def delete_model(self, request: HttpRequest, obj: Chunk) -> None:
         erase_chunks(actor=member_actor(request, obj.project), ids=[obj.pk])

@@ -4,11 +4,11 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from learners.models import Attempt, ConceptState, Connection
 from learners.prediction import DAY
 from learners.tracker import Tracker
+from memory_site.lib.types import Values
 
 MAX_ANSWERS = 20
 MAX_ANSWER_TICKS = 4
@@ -17,7 +17,7 @@ LEFT, MIDDLE, RIGHT, TOP, BOTTOM = 34, 170, 290, 8, 78
 MAP_WIDTH, MAP_HEIGHT, MAX_ON_MAP = 640, 300, 16
 
 
-def curve(tracker: Tracker, state: ConceptState) -> dict[str, Any]:
+def curve(tracker: Tracker, state: ConceptState) -> Values:
     """On the left, what was predicted before each recent answer. On the right, the days ahead."""
     answers = Attempt.objects.filter(learner=state.learner, concept=state.concept).order_by("-at", "-id")
     recent = list(answers.values_list("predicted", "correct")[:MAX_ANSWERS])[::-1]
@@ -50,11 +50,11 @@ def _height(chance: float) -> int:
     return round(BOTTOM - chance * (BOTTOM - TOP))
 
 
-def concept_map(states: Sequence[ConceptState], connections: Sequence[Connection]) -> dict[str, Any]:
+def concept_map(states: Sequence[ConceptState], connections: Sequence[Connection]) -> Values:
     """Concepts round an ellipse, connected ones first and so side by side."""
     by_key = {state.concept.key: state for state in states}
     keys = [*dict.fromkeys([*(key for each in connections for key in (each.concept_a, each.concept_b)), *by_key])]
-    nodes: dict[str, dict[str, Any]] = {}
+    nodes: dict[str, Values] = {}
     for number, key in enumerate(keys[:MAX_ON_MAP]):
         angle, state = 2 * math.pi * (number + 0.5) / len(keys[:MAX_ON_MAP]), by_key.get(key)
         x, y = round(MAP_WIDTH / 2 + 150 * math.sin(angle)), round(MAP_HEIGHT / 2 - 125 * math.cos(angle))

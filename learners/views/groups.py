@@ -17,6 +17,7 @@ from learners.roster import visible_learners
 from memory_site.lib.api.paging import page_of
 from memory_site.lib.api.serializers import IdField, QuerySerializer, TextField, validated
 from memory_site.lib.forms import page_query, refusals_shown_on
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.views.access import posted, project_page
 
@@ -67,7 +68,7 @@ def heat_map(request: HttpRequest, actor: Actor) -> HttpResponse:
     return render(request, "learners/heat_map.html", context)
 
 
-def _learners(actor: Actor, query: dict[str, Any]) -> QuerySet[Any]:
+def _learners(actor: Actor, query: Values) -> QuerySet:
     learners = visible_learners(actor)
     if "group" in query:
         learners = learners.filter(memberships__project=actor.project, memberships__name=query["group"])

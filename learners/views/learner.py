@@ -45,7 +45,7 @@ def learner_or_404(actor: Actor, pk: int) -> models.Learner:
 def show(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     learner, q = learner_or_404(actor, pk), page_query(request, Asking)["q"].strip()
 
-    def latest(model: Any, order: str, limit: int = MAX_LISTED, **filters: Any) -> Any:
+    def latest(model: Any, order: str, limit: int = MAX_LISTED, **filters: object) -> Any:
         return model.objects.filter(learner=learner, **filters).order_by(order, "-id")[:limit]
 
     states = list(

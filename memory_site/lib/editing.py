@@ -9,6 +9,7 @@ from memory_site.lib.errors import Conflict
 from memory_site.lib.forms import TextAreaField
 from memory_site.lib.merge import merge
 from memory_site.lib.render.diff import Block, diff
+from memory_site.lib.types import Values
 
 
 class EditForm(forms.BaseForm):
@@ -34,7 +35,7 @@ class EditForm(forms.BaseForm):
     def is_edited(self, name: str, field: forms.Field) -> bool:
         return not (field.widget.is_hidden or isinstance(field.widget, forms.MultiWidget))
 
-    def clean(self) -> dict[str, Any] | None:
+    def clean(self) -> Values | None:
         for name, blocks in self.clashes.items():
             self.add_error(name, render_to_string("clash.html", {"blocks": blocks}))
         return super().clean()
@@ -68,12 +69,12 @@ def must_not_overwrite(present: str, shown: str | None, typed: str) -> None:
         raise Conflict(f"Someone else {change} since you opened the page.")
 
 
-def _differs(field: forms.Field, before: str, after: Any) -> bool:
+def _differs(field: forms.Field, before: str, after: object) -> bool:
     try:
         return field.has_changed(field.to_python(before), after)
     except forms.ValidationError:  # such as a choice that has gone since
         return before != after
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     return TextAreaField().to_python(value)

@@ -36,23 +36,23 @@ class TextAreaField(forms.CharField):
         options.setdefault("required", False)
         super().__init__(strip=False, widget=WholeTextarea(attrs), **options)
 
-    def to_python(self, value: Any) -> str:
+    def to_python(self, value: object) -> str:
         return re.sub(r"\r\n?", "\n", super().to_python(value) or "")
 
-    def has_changed(self, initial: Any, data: Any) -> bool:
+    def has_changed(self, initial: object, data: object) -> bool:
         return self.to_python(initial) != self.to_python(data)
 
 
 class CommaSeparatedField(forms.CharField):
     """A list, typed with commas between."""
 
-    def prepare_value(self, value: Any) -> Any:
+    def prepare_value(self, value: object) -> Any:
         return ", ".join(value) if isinstance(value, list) else value
 
-    def to_python(self, value: Any) -> Any:
+    def to_python(self, value: object) -> Any:
         return [word.strip() for word in (super().to_python(value) or "").split(",") if word.strip()]
 
-    def has_changed(self, initial: Any, data: Any) -> bool:
+    def has_changed(self, initial: object, data: object) -> bool:
         return self.to_python(self.prepare_value(initial)) != self.to_python(data)
 
 
@@ -64,7 +64,7 @@ class LogPositionField(forms.IntegerField):
     def __init__(self) -> None:
         super().__init__(required=False, min_value=0, max_value=2**53)
 
-    def clean(self, value: Any) -> int:
+    def clean(self, value: object) -> int:
         return super().clean(value) or 0
 
 
@@ -79,11 +79,11 @@ def form_field_for(field: models.Field, **options: Any) -> forms.Field:
         common["help_text"] = f"{field.help_text} With commas between.".lstrip()
         return CommaSeparatedField(**common)
     if isinstance(field, models.DateTimeField):
-        return DateTimeLocalField(label=common["label"], help_text=field.help_text)
+        return DateTimeLocalField(label=common["label"], help_text=common["help_text"])
     return cast(forms.Field, field.formfield(**options))
 
 
-def changed_values(form: forms.BaseForm) -> dict[str, Any]:
+def changed_values(form: forms.BaseForm) -> Values:
     return {name: form.cleaned_data[name] for name in form.changed_data if name in form.cleaned_data}
 
 
@@ -104,7 +104,7 @@ def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
         form.add_error(None, refusal.message if name in form.fields or isinstance(refusal, Conflict) else str(refusal))
 
 
-def page_query(request: HttpRequest, query_class: type[QuerySerializer]) -> dict[str, Any]:
+def page_query(request: HttpRequest, query_class: type[QuerySerializer]) -> Values:
     """Return a page's filters. An empty field means no filter, and so does a wrong one, which the page then names."""
     given = {name: value for name, value in request.GET.items() if value and name in query_class._declared_fields}
     while True:

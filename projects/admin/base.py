@@ -1,12 +1,13 @@
 """Admin pages read like any other, and write only by calling actions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import PAGE_VAR
-from django.db.models import Q, QuerySet
+from django.db.models import ForeignKey, Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from memory_site.lib.errors import Forbidden, NotFound, Refusal
@@ -15,30 +16,39 @@ from projects.actor import Actor
 from projects.admin.forms import ActionForm
 from projects.admin.paging import Lookahead
 from projects.models import Project
+from projects.views.access import user_of
+
+FieldNames = list[str | list[str] | tuple[str, ...]]
+# What the admin's confirmation lists: the rows, their counts by kind, missing permissions and protected rows.
+Deletion = tuple[list[str], dict[str, int], set[str], list[str]]
 
 
-def member_actor(request: Any, project: Project) -> Actor:
+def member_actor(request: HttpRequest, project: Project) -> Actor:
     """Deciding and writing need a role in the project, even for a superuser."""
     try:
-        return Actor.of_user(request.user, pk=project.pk)
+        return Actor.of_user(user_of(request), pk=project.pk)
     except NotFound:
         raise Forbidden(f"You are not a member of {project}.") from None
 
 
-def managing_actor(request: Any, project: Project) -> Actor:
+def managing_actor(request: HttpRequest, project: Project) -> Actor:
     """A superuser may manage any project's access, under their own name."""
-    if request.user.is_superuser:
-        return Actor.operator(project, request.user.username)
+    if user_of(request).is_superuser:
+        return Actor.operator(project, user_of(request).username)
     return member_actor(request, project)
 
 
-def projects_of(request: Any) -> QuerySet[Project]:
-    return Project.objects.all() if request.user.is_superuser else Project.objects.filter(members__user=request.user)
+def projects_of(request: HttpRequest) -> QuerySet[Project]:
+    return (
+        Project.objects.all()
+        if user_of(request).is_superuser
+        else Project.objects.filter(members__user=user_of(request))
+    )
 
 
-def visible_in_projects(request: Any, rows: QuerySet[Any], visible: Callable[[Actor], QuerySet[Any]]) -> QuerySet[Any]:
+def visible_in_projects(request: HttpRequest, rows: QuerySet, visible: Callable[[Actor], QuerySet]) -> QuerySet:
     """A member who is limited to groups of learners is limited here too."""
-    for member in [] if request.user.is_superuser else request.user.memberships.exclude(groups=[]):
+    for member in [] if user_of(request).is_superuser else user_of(request).memberships.exclude(groups=[]):
         rows = rows.filter(~Q(project=member.project_id) | Q(pk__in=visible(Actor.of_member(member))))
     return rows
 
@@ -54,9 +64,11 @@ class ReadOnlyAdmin(admin.ModelAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
-    def get_queryset(self, request: Any) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
         rows = super().get_queryset(request)
-        return rows if request.user.is_superuser else rows.filter(**{f"{self.project_path}__in": projects_of(request)})
+        return (
+            rows if user_of(request).is_superuser else rows.filter(**{f"{self.project_path}__in": projects_of(request)})
+        )
 
     def get_paginator(self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any) -> Lookahead:
         return Lookahead(queryset, per_page, *args, shown=request.GET.get(PAGE_VAR, ""), **kwargs)
@@ -65,16 +77,16 @@ class ReadOnlyAdmin(admin.ModelAdmin):
         by_project = [] if self.model is Project else [(self.project_path, ProjectFilter)]
         return [*self.list_filter, *by_project]
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return self.fields or [field.name for field in self.opts.concrete_fields if field.name != "vector"]
+    def get_fields(self, request: HttpRequest, obj: Model | None = None) -> FieldNames:
+        return list(self.fields or [field.name for field in self.opts.concrete_fields if field.name != "vector"])
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
 
 
@@ -92,15 +104,17 @@ class ActionAdmin(ReadOnlyAdmin):
     def delete_model(self, request: HttpRequest, obj: Any) -> None:
         raise NotImplementedError
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:
         for row in queryset:
             self.delete_model(request, row)
 
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+    def get_deleted_objects(self, objs: Sequence | QuerySet, request: HttpRequest) -> Deletion:
         """The action decides what goes with a row, and who may delete it."""
-        return [str(row) for row in objs], {self.opts.verbose_name_plural: len(objs)}, set(), []
+        return [str(row) for row in objs], {str(self.opts.verbose_name_plural): len(objs)}, set(), []
 
-    def formfield_for_foreignkey(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+    def formfield_for_foreignkey(
+        self, db_field: ForeignKey, request: HttpRequest, **kwargs: Any
+    ) -> forms.ModelChoiceField | None:
         if db_field.related_model is Project:
             kwargs["queryset"] = projects_of(request)
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
@@ -113,7 +127,7 @@ class ActionAdmin(ReadOnlyAdmin):
             request.refusal = refusal  # type: ignore[attr-defined]
             return super().changeform_view(request, *args, **kwargs)
 
-    def get_form(self, request: Any, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+    def get_form(self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, change, **kwargs)
         form.refusal = getattr(request, "refusal", None)  # type: ignore[attr-defined]
         return form
@@ -134,7 +148,9 @@ class ActionAdmin(ReadOnlyAdmin):
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._explaining(super().delete_view, request, *args, **kwargs)
 
-    def _explaining(self, view: Any, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def _explaining(
+        self, view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
         try:
             with _all_or_nothing(request):
                 return view(request, *args, **kwargs)
@@ -151,6 +167,6 @@ def _all_or_nothing(request: HttpRequest) -> Iterator[None]:
         yield
 
 
-def adopt(obj: Any, saved: Any) -> None:
+def adopt(obj: Model, saved: Model) -> None:
     """Make the admin's own instance stand for the row that an action saved."""
     vars(obj).update(vars(saved))

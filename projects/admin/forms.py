@@ -8,6 +8,7 @@ from django import forms
 from memory_site.lib.editing import EditForm
 from memory_site.lib.errors import Refusal
 from memory_site.lib.forms import LogPositionField, refusals_shown_on, show_refusal
+from memory_site.lib.types import Values
 from projects.gate import NOTHING_SHOWN, Shown
 
 READ_ONLY_NUMBER = forms.NumberInput({"readonly": True})
@@ -19,7 +20,7 @@ class ActionForm(EditForm, forms.ModelForm):
     def is_edited(self, name: str, field: forms.Field) -> bool:
         return self.instance.pk is not None and super().is_edited(name, field)
 
-    def clean(self) -> dict[str, Any] | None:
+    def clean(self) -> Values | None:
         if self.refusal:
             show_refusal(self, self.refusal)
         return super().clean()
@@ -46,7 +47,7 @@ class ReviewForm(ActionForm):
     def is_edited(self, name: str, field: forms.Field) -> bool:
         return name != "revision" and super().is_edited(name, field)
 
-    def clean(self) -> dict[str, Any] | None:
+    def clean(self) -> Values | None:
         if self.instance.pk and not self.refusal:
             with refusals_shown_on(self):
                 self.must_be_as_shown()

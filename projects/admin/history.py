@@ -3,12 +3,12 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from memory_site.lib.text import headline
 from projects.actions.history import delete_history
-from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor, visible_in_projects
+from projects.admin.base import ActionAdmin, FieldNames, ReadOnlyAdmin, member_actor, visible_in_projects
 from projects.models import Build, ClientState, Conversation, ImportedRow, Message, Receipt, Report, Tally, WorkflowNode
 from projects.visibility import visible_conversations, visible_messages
 
@@ -27,7 +27,7 @@ class ConversationAdmin(HistoryAdmin):
     list_filter = ["updated_at"]
     search_fields = ["name", "learner"]
 
-    def get_queryset(self, request: Any) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
         return visible_in_projects(request, super().get_queryset(request), visible_conversations)
 
 
@@ -37,7 +37,7 @@ class MessageAdmin(HistoryAdmin):
     list_filter = ["created_at"]
     search_fields = ["content", "speaker", "conversation__name"]
 
-    def get_queryset(self, request: Any) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
         return visible_in_projects(request, super().get_queryset(request), visible_messages)
 
     @admin.display
@@ -78,7 +78,7 @@ class ReceiptAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "project"]
     search_fields = ["^key"]
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+    def get_fields(self, request: HttpRequest, obj: Model | None = None) -> FieldNames:
         return [name for name in super().get_fields(request) if name != "answer"]
 
 

@@ -1,15 +1,17 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import Field, Model, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
 from memory_site.lib.forms import form_field_for
 from memory_site.lib.render.hidden import visible
+from memory_site.lib.types import Values
 from projects.actions.memory import add_memories, change_memory, erase_memories, revoke_memories
 from projects.actor import Actor
-from projects.admin.base import ActionAdmin, adopt, member_actor
+from projects.admin.base import ActionAdmin, FieldNames, adopt, member_actor
 from projects.admin.forms import ReviewForm
 from projects.forms import MEMORY_FORMS
 from projects.gate import Shown, gate
@@ -23,9 +25,9 @@ RECORD = ["status", "proposed_by", "approved_by", "approved_at", "created_at", "
 class MemoryAdminForm(ReviewForm):
     """The page's own form for the kind, so the admin cannot accept what the page refuses."""
 
-    def clean(self) -> dict[str, Any] | None:
+    def clean(self) -> Values | None:
         page_form = MEMORY_FORMS[self._meta.model.KIND](self.data, initial=self.initial)
-        self.changes = page_form.changes()
+        self.changes = page_form.changes() or {}
         for field, errors in page_form.errors.items():
             if field not in self.errors:
                 self.add_error(field if field in self.fields else None, [str(error) for error in errors])
@@ -49,18 +51,18 @@ class MemoryAdmin(ActionAdmin):
     def get_search_fields(self, request: HttpRequest) -> list[str]:
         return [name for name in IDENTITY[self.model.KIND] if name != "tags"]
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        fields = ["project", *self.model.content_fields]
+    def get_fields(self, request: HttpRequest, obj: Model | None = None) -> FieldNames:
+        fields: FieldNames = ["project", *self.model.content_fields]
         if obj is None:
             return fields
         if self.has_change_permission(request, obj):
             return ["saving", *fields, *RECORD, "revision", "as_of"]
         return [*fields, *RECORD]
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+    def get_readonly_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
         return ["saving", "project", "supersedes", *RECORD] if obj else ["supersedes"]
 
-    def get_queryset(self, request: Any) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
         return super().get_queryset(request).select_related("project")  # its log's position, read with the row
 
     @admin.display(description="before you save")
@@ -72,12 +74,12 @@ class MemoryAdmin(ActionAdmin):
         as_of = format_html('<input type="hidden" name="as_of-{}" value="{}">', memory.pk, memory.project.event_count)
         return visible(memory.summary) + as_of
 
-    def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+    def formfield_for_dbfield(self, db_field: Field, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
         if db_field.name in self.model.content_fields:
             return form_field_for(db_field)
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
-    def save_model(self, request: HttpRequest, obj: Memory, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Memory, form: MemoryAdminForm, change: bool) -> None:
         actor = member_actor(request, obj.project)
         if change and not form.changes:
             self.report(request, *UNCHANGED)

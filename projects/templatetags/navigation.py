@@ -1,12 +1,12 @@
 """Tags for moving around a project. They are built in, so templates need no `load`."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models.functions import Lower
 from django.http import HttpRequest
+from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -48,16 +48,16 @@ class ProjectChoice:
 
 
 @register.simple_tag(takes_context=True)
-def here(context: Any, page: str, *args: Any) -> str:
-    """The address of a page in the current project."""
+def here(context: RequestContext, page: str, *args: str | int) -> str:
+    """Return the address of a page in the current project."""
     return reverse(page, args=[context["request"].actor.project.slug, *args])
 
 
 @register.simple_tag(takes_context=True)
 def nav_link(
-    context: Any, page: str, label: str, in_project: bool = True, section: str = "", count: int | None = None
+    context: RequestContext, page: str, label: str, in_project: bool = True, section: str = "", count: int | None = None
 ) -> SafeString:
-    """A link that is marked on its own page and those below it, or throughout a section."""
+    """Return a link that is marked on its own page and those below it, or throughout a section."""
     url, path = here(context, page) if in_project else reverse(page), context["request"].path
     if count is not None:
         badge = '{} <span class="waiting" title="Waiting for you" data-waiting-count{}>{}</span>'
@@ -67,7 +67,7 @@ def nav_link(
 
 @register.simple_tag(takes_context=True)
 def project_choices(context: template.RequestContext) -> list[ProjectChoice]:
-    """The reader's projects, each with the address of its page that is most like this one."""
+    """Return the reader's projects, each with the address of its page that is most like this one."""
     request = context["request"]
     page = _nearest_section(request)
     members = Member.objects.filter(user=request.user).order_by(Lower("project__name"), "project__slug")
@@ -87,8 +87,8 @@ def _nearest_section(request: HttpRequest) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Any, page: str, label: str, *args: Any) -> SafeString:
-    """A link that is marked on its own page alone."""
+def tab(context: RequestContext, page: str, label: str, *args: str | int) -> SafeString:
+    """Return a link that is marked on its own page alone."""
     url = here(context, page, *args)
     return _link(url, label, context["request"].path == url)
 

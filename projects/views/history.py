@@ -1,7 +1,5 @@
 """Conversations and builds."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +9,7 @@ from memory_site.lib import limits
 from memory_site.lib.api.paging import page_of
 from memory_site.lib.api.serializers import IdField, QuerySerializer, TextField
 from memory_site.lib.forms import page_query
+from memory_site.lib.types import Values
 from projects.actions.history import delete_history
 from projects.actor import Actor
 from projects.history import around, last_messages
@@ -38,7 +37,7 @@ class Reading(QuerySerializer):
 @project_page
 def conversations(request: HttpRequest, actor: Actor) -> HttpResponse:
     query = page_query(request, Browse)
-    context: dict[str, Any] = {"query": query, "searching": query.get("q", "").strip()}
+    context: Values = {"query": query, "searching": query.get("q", "").strip()}
     if context["searching"]:
         context["hits"] = search_messages(
             actor, Question(query["q"]), MAX_RESULTS, query["conversation"], query["learner"]
@@ -51,7 +50,7 @@ def conversations(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @project_page
 def transcript(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    """The end of a conversation, or the part around one message."""
+    """Show the end of a conversation, or the part around one message."""
     conversation = get_object_or_404(visible_conversations(actor), pk=pk)
     if at := page_query(request, Reading).get("at"):
         shown = around(

@@ -1,7 +1,5 @@
 """Shows exactly what an agent would be given."""
 
-from typing import Any
-
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,6 +7,7 @@ from django.shortcuts import render
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.forms import TextAreaField, refusals_shown_on
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.context import DEFAULT_TOKENS, build_context
 from projects.error_matching.compare import Error
@@ -44,7 +43,7 @@ def context(request: HttpRequest, actor: Actor) -> HttpResponse:
 @project_page
 def fix(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = ErrorForm(posted(request))
-    shown: dict[str, Any] = {"form": form}
+    shown: Values = {"form": form}
     if form.is_valid():
         error = Error(actor.project.scrub(form.cleaned_data)["error"])
         awaiting = count_fixes_awaiting_review(actor.project, error)

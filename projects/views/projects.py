@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,24 +9,24 @@ from projects.actions.sharing import stop_sharing
 from projects.actor import Actor
 from projects.forms import ConfirmForm, NewProjectForm, SettingsForm
 from projects.models import Member
-from projects.views.access import posted, project_page
+from projects.views.access import posted, project_page, user_of
 
 
-def home(request: Any) -> HttpResponse:
-    slugs = list(Member.objects.filter(user=request.user).values_list("project__slug", flat=True)[:2])
+def home(request: HttpRequest) -> HttpResponse:
+    slugs = list(Member.objects.filter(user=user_of(request)).values_list("project__slug", flat=True)[:2])
     if len(slugs) == 1:
         return redirect("queue", slugs[0])
     return redirect("all-queues" if slugs else "projects")
 
 
-def projects(request: Any) -> HttpResponse:
+def projects(request: HttpRequest) -> HttpResponse:
     form = NewProjectForm(posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
-            project = create_project(owner=request.user, **form.cleaned_data)
+            project = create_project(owner=user_of(request), **form.cleaned_data)
             messages.success(request, f"Created {project.name}. Next, connect an agent.")
             return redirect("connect", project.slug)
-    members = Member.objects.filter(user=request.user).select_related("project").order_by("project__name")
+    members = Member.objects.filter(user=user_of(request)).select_related("project").order_by("project__name")
     return render(request, "projects/list.html", {"form": form, "members": members})
 
 

@@ -1,7 +1,5 @@
 """Workflows, drawn left to right in the order they run."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +8,7 @@ from django.views.decorators.http import require_POST
 from memory_site.lib.api.paging import DEFAULT_SIZE
 from memory_site.lib.api.serializers import QuerySerializer, TextField
 from memory_site.lib.forms import page_query
+from memory_site.lib.types import Values
 from projects.actions.history import delete_history
 from projects.actor import Actor
 from projects.views.access import project_page
@@ -43,14 +42,14 @@ def node(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 @project_page
 @require_POST
 def delete(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    """The whole workflow that the node is in."""
+    """Delete the whole workflow that the node is in."""
     name = get_object_or_404(actor.project.workflow_nodes, pk=pk).workflow
     delete_history(actor=actor, rows=actor.project.workflow_nodes.filter(workflow=name))
     messages.success(request, "Deleted the workflow.")
     return redirect("workflows", actor.project.slug)
 
 
-def _show(request: HttpRequest, workflow: Workflow, **context: Any) -> HttpResponse:
+def _show(request: HttpRequest, workflow: Workflow, **context: object) -> HttpResponse:
     steps = {name: number for number, name in enumerate(workflow.to_run, 1)}
     context |= {"workflow": workflow, "rows": [(each, steps.get(each.node)) for each in workflow.in_order[:1_000]]}
     if len(workflow.nodes) <= MAX_DRAWN and sum(len(each.dependencies) for each in workflow.nodes) <= MAX_EDGES:
@@ -58,8 +57,8 @@ def _show(request: HttpRequest, workflow: Workflow, **context: Any) -> HttpRespo
     return render(request, "workflows/detail.html", context)
 
 
-def _draw(workflow: Workflow, steps: dict[str, int]) -> dict[str, Any]:
-    boxes: dict[str, dict[str, Any]] = {}
+def _draw(workflow: Workflow, steps: dict[str, int]) -> Values:
+    boxes: dict[str, Values] = {}
     edges = []
     for column, layer in enumerate(workflow.layers):
         parents = {each.node: [boxes[name] for name in each.dependencies if name in boxes] for each in layer}
@@ -73,7 +72,7 @@ def _draw(workflow: Workflow, steps: dict[str, int]) -> dict[str, Any]:
     return {"boxes": boxes.values(), "edges": edges, "width": width + WIDTH, "height": height + HEIGHT + GAP_Y}
 
 
-def _edge(start: dict[str, Any], end: dict[str, Any]) -> str:
+def _edge(start: Values, end: Values) -> str:
     x1, y1, x2, y2 = start["x"] + WIDTH, start["y"] + HEIGHT // 2, end["x"], end["y"] + HEIGHT // 2
     if x2 - x1 <= GAP_X:
         return f"M{x1} {y1}C{x1 + GAP_X // 2} {y1} {x2 - GAP_X // 2} {y2} {x2} {y2}"

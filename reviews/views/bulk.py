@@ -1,7 +1,6 @@
 """Pages that decide on many chunks at once."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +10,7 @@ from memory_site.lib import limits
 from memory_site.lib.database import snapshot
 from memory_site.lib.errors import Conflict, Invalid
 from memory_site.lib.forms import refusals_shown_on
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.models import Key
 from projects.views.access import project_page
@@ -29,7 +29,7 @@ MAX_PAGE_CHARS = 2_000_000  # every chunk is shown whole, so long ones make for 
 @project_page
 def several(request: HttpRequest, actor: Actor) -> HttpResponse:
     actor.must_review()
-    context: dict[str, Any] = {}
+    context: Values = {}
     if request.method == "POST":
         decision, ticked, comment = (
             request.POST.get("decision"),
@@ -54,7 +54,7 @@ def several(request: HttpRequest, actor: Actor) -> HttpResponse:
         return render(request, "queue/several.html", context, status=400 if "refusal" in context else 200)
 
 
-def _rows(actor: Actor, queue: QueueState) -> Iterator[dict[str, Any]]:
+def _rows(actor: Actor, queue: QueueState) -> Iterator[Values]:
     room = MAX_PAGE_CHARS
     chunks = queue.matching.filter(project=actor.project).select_related("latest").defer("latest__folded")
     for chunk in chunks[: limits.MAX_BATCH_SIZE].iterator(20):
@@ -69,7 +69,7 @@ def key_work(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     """The form's dates lead to a preview, and from there to a confirmation that names the same dates."""
     actor.must_own()
     key, form = get_object_or_404(Key, project=actor.project, pk=pk), PeriodForm(request.GET)
-    context: dict[str, Any] = {"key": key, "form": form}
+    context: Values = {"key": key, "form": form}
     if form.is_valid():
         with refusals_shown_on(form):
             asked = {"actor": actor, "key": key.prefix, **form.cleaned_data}
@@ -83,7 +83,7 @@ def key_work(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     )
 
 
-def _revoke(request: HttpRequest, asked: dict[str, Any], confirm: str) -> bool:
+def _revoke(request: HttpRequest, asked: Values, confirm: str) -> bool:
     spare = "spare_kept" in request.POST
     try:
         done = withdraw_key_work(**asked, confirm=confirm, spare_kept=spare)
@@ -94,7 +94,7 @@ def _revoke(request: HttpRequest, asked: dict[str, Any], confirm: str) -> bool:
     return True
 
 
-def _preview(withdrawal: Withdrawal) -> dict[str, Any]:
+def _preview(withdrawal: Withdrawal) -> Values:
     def listed(ids: list[int]) -> list[Chunk]:
         chunks = list(
             Chunk.objects.filter(pk__in=ids[: limits.MAX_BATCH_SIZE])

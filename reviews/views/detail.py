@@ -14,6 +14,7 @@ from memory_site.lib.render.diff import Block, diff
 from memory_site.lib.render.hidden import has_hidden
 from memory_site.lib.render.markdown import first_language
 from memory_site.lib.timezones import format_exact
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.models import Memory
 from projects.models.content import Content
@@ -82,7 +83,7 @@ class ChunkDetail:
         return answer_in(self.content) if self.chunk.file_path and is_answered(self.chunk) else None
 
     @cached_property
-    def lessons(self) -> dict[str, dict[str, Any]]:
+    def lessons(self) -> dict[str, Values]:
         return lessons_of(self.chunk) if self.actor.can_review else {}
 
     def lesson_digests(self) -> dict[str, str]:
@@ -102,8 +103,8 @@ class ChunkDetail:
             return []
         return [hit for hit in similar_approved(self.actor.project, memory) if hit.row not in self.replaced]
 
-    def comparisons(self) -> list[dict[str, Any]]:
-        """The latest revision against the one just read, the approved one and the one before."""
+    def comparisons(self) -> list[Values]:
+        """Return the latest revision against the one just read, the approved one and the one before."""
         latest, approved = self.chunk.latest, self.chunk.approved
         if latest.number == 1:
             return []
@@ -116,7 +117,7 @@ class ChunkDetail:
         return [{"number": old.number, "title": titles[old.number], "fields": self._diff(old)} for old in earlier]
 
     @cached_property
-    def artifact(self) -> dict[str, Any]:
+    def artifact(self) -> Values:
         return self.run.artifact if self.run and isinstance(self.run.artifact, dict) else {}
 
     @property
@@ -160,10 +161,10 @@ class ChunkDetail:
         return Memory.objects.filter(project=self.chunk.project_id, uid=uid).first() if uid else None
 
 
-def _when(event: Event) -> tuple[Any, int]:
+def _when(event: Event) -> tuple[datetime, int]:
     return event.created_at, event.seq  # imported events keep their own times
 
 
-def _clip(value: Any) -> str:
+def _clip(value: object) -> str:
     text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
     return text if len(text) <= MAX_SIDE_CHARS else text[:MAX_SIDE_CHARS] + "\n… (the API has the rest)"

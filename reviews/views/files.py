@@ -1,7 +1,5 @@
 """Documents, and how far the review of each has come."""
 
-from typing import Any
-
 from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -10,6 +8,7 @@ from memory_site.lib import limits
 from memory_site.lib.api.paging import page_of_names
 from memory_site.lib.api.serializers import QuerySerializer, TextField
 from memory_site.lib.forms import page_query
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.views.access import project_page
 from reviews.models import Chunk, Event
@@ -26,7 +25,7 @@ class Browse(QuerySerializer):
 @project_page
 def files(request: HttpRequest, actor: Actor) -> HttpResponse:
     query, chunks = page_query(request, Browse), Chunk.objects.filter(project=actor.project)
-    context: dict[str, Any] = {}
+    context: Values = {}
     if path := query.get("file_path"):
         events = Event.objects.filter(project=actor.project, subject=OuterRef("uid"), action="saveback.saved")
         saved = Exists(events.filter(created_at__gte=OuterRef("reviewed_at")))

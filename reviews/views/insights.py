@@ -1,6 +1,4 @@
-from typing import Any
-
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from memory_site.lib.forms import page_query
@@ -27,7 +25,7 @@ def charts(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 
 @project_page
-def export(request: HttpRequest, actor: Actor, name: str) -> Any:
+def export(request: HttpRequest, actor: Actor, name: str) -> HttpResponseBase:
     return download(actor, name)
 
 

@@ -1,13 +1,12 @@
 """The queue: a list of chunks beside the open one."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from django_htmx.middleware import HtmxDetails
 
 from memory_site.lib.database import snapshot
 from projects.actor import Actor
@@ -48,7 +47,7 @@ def _queue_or_arrivals(request: HttpRequest, queue: QueueState) -> HttpResponse:
 
 @project_page
 def chunk(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
-    """A lasting address for a chunk, whichever tab it is under now."""
+    """Go to a chunk, whichever tab it is under now."""
     status = visible_chunk(actor, pk).status
     return redirect(f"{reverse('queue', args=[actor.project.slug])}?status={status}&chunk={pk}")
 
@@ -60,7 +59,7 @@ def history(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 
 @project_page
 def revision(request: HttpRequest, actor: Actor, pk: int, number: int) -> HttpResponse:
-    """One revision as it was, for whoever follows a link from the log."""
+    """Show one revision as it was, for whoever follows a link from the log."""
     chunk = visible_chunk(actor, pk)
     shown = get_object_or_404(chunk.revisions, number=number)
     context = {
@@ -73,7 +72,7 @@ def revision(request: HttpRequest, actor: Actor, pk: int, number: int) -> HttpRe
 
 
 def render_queue(
-    request: Any, queue: QueueState, *, seen: int | None = None, status: int = 200, **extra: Any
+    request: HttpRequest, queue: QueueState, *, seen: int | None = None, status: int = 200, **extra: object
 ) -> HttpResponse:
     chunks = queue.everything.select_related("latest__run", "memory")
     chunk = chunks.filter(pk=queue.chunk_id).first() if queue.chunk_id else None
@@ -110,5 +109,5 @@ def render_queue(
             "previous_id": None if is_first else queue.before(chunk.pk),
             "edit_form": queue.editing and actor.can_review and edit_form(actor, chunk.kind, chunk.latest.content),
         }
-    template = "queue/panes.html" if request.htmx else "queue/page.html"
+    template = "queue/panes.html" if HtmxDetails(request) else "queue/page.html"
     return render(request, template, context | extra, status=status)

@@ -1,17 +1,19 @@
 """A reviewer's place in a queue: its projects, filters and visible rows. All of it lives in the URL."""
 
-from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Count, Max, Q, QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.functional import cached_property
 
 from memory_site.lib.api.serializers import AnyCaseChoiceField, CountField, IdField
 from memory_site.lib.forms import page_query
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.models import Member
 from projects.tallies import counts_of
+from projects.views.access import user_of
 from reviews.changes import title_of
 from reviews.filters import ChunkFilter, filter_chunks
 from reviews.models import Chunk, Revision, Status
@@ -34,33 +36,33 @@ class QueueQuery(ChunkFilter):
 
 
 class QueueState:
-    def __init__(self, request: Any, actor: Actor | None) -> None:
+    def __init__(self, request: HttpRequest, actor: Actor | None) -> None:
         self.filters = page_query(request, QueueQuery)
         self.start, self.chunk_id = self.filters.pop("start", None), self.filters.pop("chunk", None)
         self.arrived_after = self.filters.pop("arrived_after", None)
         self.editing = bool(self.filters.pop("edit", None))
         self.across = self.filters.pop("scope", None) == ALL or actor is None
         if actor is None or self.across:
-            members = Member.objects.filter(user=request.user).select_related("project", "user")
+            members = Member.objects.filter(user=user_of(request)).select_related("project", "user")
             self.actors = {member.project_id: Actor.of_member(member) for member in members}
             self.path = reverse("all-queues")
         else:
             self.actors = {actor.project.pk: actor}
             self.path = reverse("queue", args=[actor.project.slug])
-        self.identity = f"user:{request.user.username}"
+        self.identity = f"user:{user_of(request).username}"
         self.status = self.filters["status"]
         # Work waits in order of arrival; history reads from the newest.
         self.order = Order(
             self.filters.get("order", ""), newest_first=self.status not in (Status.PENDING, Status.DRAFT)
         )
 
-    def query(self, **changes: Any) -> str:
+    def query(self, **changes: object) -> str:
         values = self.filters | {"start": self.start} | changes
         return urlencode(
             {name: value for name, value in values.items() if value and (name, value) != ("status", "pending")}
         )
 
-    def url(self, **changes: Any) -> str:
+    def url(self, **changes: object) -> str:
         return f"{self.path}?{self.query(**changes)}".removesuffix("?")
 
     @property
@@ -72,7 +74,7 @@ class QueueState:
         return bool(self.narrowing)
 
     @property
-    def narrowing(self) -> dict[str, Any]:
+    def narrowing(self) -> Values:
         return {name: value for name, value in self.filters.items() if name not in ("status", "order")}
 
     @property
@@ -120,7 +122,7 @@ class QueueState:
         """How many chunks wait for this reviewer, whatever the filters."""
         return count_waiting(self.actors.values()) if self.is_filtered else self.counts.get(Status.PENDING, 0)
 
-    def tabs(self) -> list[dict[str, Any]]:
+    def tabs(self) -> list[Values]:
         always = (Status.PENDING, Status.APPROVED, ALL, self.status)
         return [
             {"status": status, "count": self.counts.get(status, 0), "url": self.url(status=status, start=None)}
@@ -133,7 +135,7 @@ class QueueState:
         return self.url(status=AWAITING_OTHERS, start=None)
 
     def window(self) -> list[Chunk]:
-        """The rows to list and one more. They stay put until the open chunk moves out of them."""
+        """Return the rows to list and one more. They stay put until the open chunk moves out of them."""
         rows = self._rows_from(self.start)
         unlisted = self.chunk_id and all(row.pk != self.chunk_id for row in rows[:ROWS])
         if unlisted and self.matching.filter(pk=self.chunk_id).exists():
@@ -145,7 +147,7 @@ class QueueState:
         return rows
 
     def after(self, pk: int) -> int | None:
-        """The next chunk, going round to those that were skipped."""
+        """Return the next chunk, going round to those that were skipped."""
         ids = self.matching.values_list("id", flat=True)
         return ids.filter(self.order.beyond(pk)).first() or ids.exclude(pk=pk).first()
 

@@ -29,7 +29,7 @@ class Desk:
             self.show(self.person.review(self.snippet, status="all", **{"edit": 1} if how == "open to edit" else {}))
 
     def show(self, tab):
-        self.tab, self.decisions = tab, standing()
+        self.tab, self.decisions = tab, active_decisions()
 
     def press(self, decision, mark):
         """Send the tab's form. Gives the words that were before the reviewer, or that they typed."""
@@ -43,7 +43,7 @@ class Desk:
         return shown, self.tab.send("decision" if prefix != "" else "code", typed, expect=None)
 
 
-def standing():
+def active_decisions():
     return list(Decision.objects.filter(undone=False).order_by("seq").values_list("seq", flat=True))
 
 
@@ -56,7 +56,7 @@ def test_nothing_is_served_that_its_approver_was_not_shown(project, agent, other
         snippet = agent.post("snippets/", {"description": "about_0_", "code": "code_0_"})
         desks, shown_for = [Desk(person, snippet) for person in (reviewer, owner)], {}
         for number, (step, who) in enumerate(steps, 1):
-            desk, before = desks[who], standing()
+            desk, before = desks[who], active_decisions()
             if step == "revise":
                 change = {FIELDS[who]: f"agents_{number}_"}
                 agent.client.patch(f"{agent.base}snippets/{snippet['id']}/", change, "application/json")
@@ -66,7 +66,7 @@ def test_nothing_is_served_that_its_approver_was_not_shown(project, agent, other
                 desk.open(step)
             else:
                 shown, answer = desk.press(step, f"typed_{number}_")
-                if made := set(standing()) - set(before):
+                if made := set(active_decisions()) - set(before):
                     assert desk.decisions == before, "it overruled a decision that its page did not show"
                     shown_for |= dict.fromkeys(made, shown)
                 if "Not decided" in answer or "data-refused" in answer:

@@ -52,20 +52,20 @@ def test_only_an_approval_can_edit(agent, reviewer):
 def test_amending_and_undoing_agree_everywhere_and_history_keeps_all(agent, reviewer):
     note = agent.note("Deploys happen on Tuesdays.")
 
-    def standing():
+    def state():
         page = reviewer.page(f"memory/{note['id']}/")
         status = agent.get(f"notes/{note['id']}/")["status"]
         assert f'badge {status}"' in page
         return status, bool(agent.found("deploys")), "Tuesdays" in agent.context()
 
     reviewer.decide(note)
-    assert standing() == ("approved", True, True)
+    assert state() == ("approved", True, True)
     reviewer.decide(note, "reject")
-    assert standing() == ("rejected", False, False)
+    assert state() == ("rejected", False, False)
     reviewer.post(f"chunks/{note['chunk']}/undo/")
-    assert standing() == ("approved", True, True)
+    assert state() == ("approved", True, True)
     reviewer.post(f"chunks/{note['chunk']}/undo/")
-    assert standing() == ("pending", False, False)
+    assert state() == ("pending", False, False)
     reviewer.post(f"chunks/{note['chunk']}/undo/", expect=409)
     assert agent.actions(note)[1:] == ["chunk.approved", "chunk.rejected", "chunk.undone", "chunk.undone"]
 

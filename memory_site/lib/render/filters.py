@@ -2,7 +2,6 @@
 
 import json
 from datetime import datetime
-from typing import Any
 
 from django import template
 from django.utils import timezone
@@ -26,12 +25,12 @@ _UNITS = [(86_400, "d"), (3_600, "h"), (60, "min")]
 
 
 @register.filter(name="visible")
-def as_visible(value: Any) -> SafeString:
+def as_visible(value: object) -> SafeString:
     return visible(str(value))
 
 
 @register.filter(name="json")
-def as_json(value: Any) -> SafeString:
+def as_json(value: object) -> SafeString:
     return highlight(clip(json.dumps(value, indent=2, ensure_ascii=False), 50_000), "json")
 
 
@@ -58,7 +57,7 @@ def badge(status: str) -> SafeString:
 
 @register.filter
 def exactly(moment: datetime | str) -> str:
-    """A time in the reader's zone, which it names. A revision holds its times as ISO 8601 text."""
+    """Return a time in the reader's zone, which it names. A revision holds its times as ISO 8601 text."""
     if isinstance(moment, str):
         moment = datetime.fromisoformat(moment)
     date, time = format_exact(moment).split(maxsplit=1)
@@ -67,7 +66,7 @@ def exactly(moment: datetime | str) -> str:
 
 @register.filter
 def when(moment: datetime | None) -> str:
-    """A recent time as an age and any other as a date, with the exact time on hover."""
+    """Return a recent time as an age and any other as a date, with the exact time on hover."""
     if moment is None:
         return ""
     seconds = (timezone.now() - moment).total_seconds()

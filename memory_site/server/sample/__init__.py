@@ -2,11 +2,11 @@
 
 import tomllib
 from importlib.resources import files
-from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
+from memory_site.lib.types import Values
 from memory_site.server.sample.learners import add_class
 from memory_site.server.sample.reviews import HISTORY, Task, add_reviews, recent_work, routine_work
 from projects.actions.history import add_builds, add_turns
@@ -33,5 +33,5 @@ def create_sample_project() -> None:
     add_class(Actor(project, "agent:tutor", AGENT), _read("learners.toml"))
 
 
-def _read(name: str) -> dict[str, Any]:
+def _read(name: str) -> Values:
     return tomllib.loads(files(__name__).joinpath(name).read_text(encoding="utf-8"))

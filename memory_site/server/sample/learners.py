@@ -3,7 +3,6 @@
 import math
 import random
 from datetime import timedelta
-from typing import Any
 
 from django.utils import timezone
 
@@ -11,10 +10,11 @@ from learners.actions.attempts import record_attempts
 from learners.actions.learners import describe_learners
 from learners.actions.records import store_records
 from learners.kinds import RECORD_KINDS
+from memory_site.lib.types import Values
 from projects.actor import Actor
 
 
-def add_class(tutor: Actor, sample: dict[str, Any]) -> None:
+def add_class(tutor: Actor, sample: Values) -> None:
     skills = {learner["learner"]: learner.pop("skill") for learner in sample["learner"]}
     describe_learners(actor=tutor, items=sample["learner"])
     chance, now, attempts = random.Random(7), timezone.now(), []
