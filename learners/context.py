@@ -17,7 +17,7 @@ from projects.actor import Actor
 from projects.context import DEFAULT_TOKENS
 from projects.search.query import Question
 
-LONGEST = 700  # characters of any one record
+MAX_RECORD_LENGTH = 700  # characters of any one record
 MAX_EPISODES = 10
 MAX_CONSIDERED = 100  # concepts and definitions, of which the query picks a few
 
@@ -67,7 +67,7 @@ def build_learner_context(
 
 
 def count_retrievals(actor: Actor, context: LearnerContext) -> None:
-    """For a context that a tutor was given, rather than one that somebody looked at."""
+    """Count the episodes as retrieved. Call it when a tutor is given the context, not when somebody looks at it."""
     episodes = context.parts.get("episodes", [])
     if episodes and actor.can_write:
         count(Episode, "retrieval_count", [each.pk for each in episodes])
@@ -105,21 +105,21 @@ def _item(part: str, row: Any, why: dict[str, float]) -> Item:
 
 
 def _describe(row: Any) -> tuple[str, str]:
-    """A label, which holds none of users' text, and the text."""
+    """Return the record's label, which holds none of users' text, and its text."""
     match row:
         case Episode():
-            return f"{row.type} {row.timestamp:%Y-%m-%d}", clip(row.content, LONGEST)
+            return f"{row.type} {row.timestamp:%Y-%m-%d}", clip(row.content, MAX_RECORD_LENGTH)
         case Session():
-            summary = clip(row.narrative_summary or ", ".join(row.topics) or "No summary.", LONGEST)
+            summary = clip(row.narrative_summary or ", ".join(row.topics) or "No summary.", MAX_RECORD_LENGTH)
             unresolved = [f"Unresolved: {clip(each, 200)}" for each in row.unresolved_questions[:2]]
             return f"session {row.timestamp:%Y-%m-%d}, {row.engagement_level}", "\n".join([summary, *unresolved])
         case ConceptState():
             basis = "teacher says" if row.teacher_level else "answers show" if row.attempts else "tutor says"
             return f"{basis} {row.standing}" if row.level or row.attempts else "seen", row.display_name
         case Thread():
-            return "question", clip(row.question, LONGEST)
+            return "question", clip(row.question, MAX_RECORD_LENGTH)
         case Definition():
-            return "definition", clip(f"{row.term}: {row.definition}", LONGEST)
+            return "definition", clip(f"{row.term}: {row.definition}", MAX_RECORD_LENGTH)
         case Milestone():
-            return row.type, clip(row.title, LONGEST)
-    return "stated", clip("; ".join(row.statements), LONGEST)
+            return row.type, clip(row.title, MAX_RECORD_LENGTH)
+    return "stated", clip("; ".join(row.statements), MAX_RECORD_LENGTH)

@@ -10,7 +10,7 @@ DEFAULT_DAYS = 30
 
 
 def cost_totals(costs: QuerySet[Cost], days: int = DEFAULT_DAYS) -> dict[str, Any]:
-    """Over the last so many days: in all, and by architecture."""
+    """Total the costs of the last `days` days, in all and by architecture."""
     costs = costs.filter(timestamp__gt=timezone.now() - timedelta(days=days))
     sums = {
         "calls": Count("id"),

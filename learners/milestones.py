@@ -11,7 +11,7 @@ DAYS_IN_A_ROW = 5
 
 
 def mark(kind: str, concept: str) -> str:
-    """Mastery and recovery happen once for each concept, the others once for each learner."""
+    """Return the key of an award. Mastery and recovery happen once per concept, the others once per learner."""
     return f"{kind} {concept}" if kind in ("concept_mastered", "recovery") else kind
 
 

@@ -71,7 +71,7 @@ class Trace:
     due: float = 0.0
 
     def retrievability(self, at: float) -> float:
-        """FSRS counts whole days; this runs smoothly between them."""
+        """Return the chance of recall. FSRS counts whole days; this runs smoothly between them."""
         days, part = divmod(min(max(at - self.last, 0) / DAY, 36_500), 1)
         card = Card(1, stability=self.stability, last_review=_EPOCH)
         start, end = (_scheduler.get_card_retrievability(card, _EPOCH + timedelta(days + n)) for n in (0, 1))
@@ -104,11 +104,11 @@ class Situation:
         return self._predict(at)[0]
 
     def mastery(self) -> float:
-        """The chance on an average item, straight after the last answer on this concept."""
+        """Return the chance on an average item, straight after the last answer on this concept."""
         return replace(self, item=None, ability=replace(self.ability, concept=self.name)).predict(self.trace.last)
 
     def learn(self, at: float, correct: bool, rating: int | None = None) -> float:
-        """Take in an answer. Gives the prediction made before seeing it."""
+        """Take in an answer, and return the prediction made before seeing it."""
         predicted, lessons = self._predict(at)
         for terms, chance, share in lessons:
             _descend(terms, (correct - chance) * share)
@@ -134,7 +134,7 @@ class Situation:
         self._note(at, correct, rating, correct - predicted, correct - _logistic(self._elo + USUAL_EASE))
 
     def _predict(self, at: float) -> tuple[float, list[tuple[Terms, float, float]]]:
-        """The prediction, and for each regression its terms, its own prediction and how much it should learn."""
+        """Return the prediction, and for each regression its terms, its own prediction and how much it should learn."""
         terms, trace = self._terms(), self.trace
         fresh = _chance(terms)
         if not trace.count or at < trace.last + 600:

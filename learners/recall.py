@@ -39,7 +39,7 @@ class EpisodeIndex(ProjectIndex):
 
 
 def search_episodes(project: Project, learner: Learner, question: Question, limit: int, kind: str = "") -> list[Hit]:
-    """By relevance alone."""
+    """Return the learner's episodes, ranked by relevance alone."""
     with open_index(EpisodeIndex(project, learner.pk)) as corpus:
         allowed = corpus["alive"] & (corpus["type"] == EPISODE_TYPES.index(kind)) if kind else corpus["alive"]
         slots, parts, related = relevance(corpus, question, allowed, limit)
@@ -48,7 +48,7 @@ def search_episodes(project: Project, learner: Learner, question: Question, limi
 
 
 def worth_recalling(project: Project, learner: Learner, question: Question | None, limit: int) -> list[Hit]:
-    """By relevance, importance and recency together."""
+    """Return the learner's episodes, ranked by relevance, importance and recency together."""
     with open_index(EpisodeIndex(project, learner.pk)) as corpus:
         age = np.maximum(time.time() - corpus["time"], 0).astype(np.float32)
         parts = {"importance": IMPORTANCE * faded(corpus["importance"], age), "recency": RECENCY * 0.5 ** (age / MONTH)}

@@ -59,7 +59,7 @@ def enrol(actor: Actor, ids: Sequence[str]) -> dict[str, Learner]:
 
 
 def known_concepts(project: Project, keys: Iterable[str]) -> dict[str, Concept]:
-    """By key. The key of a merged concept gives the one it went into."""
+    """Return the concepts by key. The key of a merged concept gives the one it went into."""
     found = Concept.objects.filter(project=project, key__in=set(keys)).select_related("merged_into")
     unique: dict[int, Concept] = {}
     return {each.key: unique.setdefault((target := each.merged_into or each).pk, target) for each in found}

@@ -75,7 +75,7 @@ class Tracker:
 
 
 def attempts_on(states: Iterable[ConceptState]) -> list[Attempt]:
-    """In the order they were made."""
+    """Return the attempts in the order they were made."""
     found = [
         attempt for state in states for attempt in Attempt.objects.filter(learner=state.learner, concept=state.concept)
     ]
@@ -97,7 +97,7 @@ def retrace_states(project: Project, states: QuerySet[ConceptState]) -> None:
 
 
 def predict(project: Project, learner: Learner | None, concept_key: str, item: str, at: datetime) -> float:
-    """What recording an answer at that time would say. Anything unknown counts as average."""
+    """Return what recording an answer at that time would predict. Anything unknown counts as average."""
     learner = learner or Learner(pk=0)
     concept = known_concepts(project, [concept_key]).get(concept_key) or Concept(pk=0, key=concept_key)
     tracker = Tracker(project)

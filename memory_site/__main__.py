@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def _use_utf8_in_pipes() -> None:
-    """Agents and files speak UTF-8, whatever the locale says. A terminal keeps its own encoding."""
+    """Use UTF-8 in pipes, as agents and files do, whatever the locale says. A terminal keeps its own encoding."""
     for stream, encoding, errors in [
         (sys.stdin, "utf-8-sig", "strict"),
         (sys.stdout, "utf-8", "backslashreplace"),

@@ -42,11 +42,11 @@ class Actor:
 
     @classmethod
     def operator(cls, project: Project, name: str = "operator") -> Self:
-        """Whoever runs commands on the server, or a superuser managing access in the admin."""
+        """Return the actor for whoever runs commands on the server, or a superuser managing access in the admin."""
         return cls(project, f"system:{name}", Role.OWNER)
 
     def as_agent(self) -> Self:
-        """A member's key in an agent's hands. No real agent can have this name."""
+        """Return the actor for a member's key in an agent's hands. No real agent can have this name."""
         if self.is_agent:
             return self
         return replace(self, identity=f"agent:{self.name} (agent)", role=AGENT, read_only=self.role == Role.VIEWER)
@@ -61,12 +61,12 @@ class Actor:
 
     @property
     def key_holder(self) -> str:
-        """The identity behind the key, which differs when a member's key acts as an agent."""
+        """Return the identity behind the key, which differs when a member's key acts as an agent."""
         return self.of_key(self.key).identity if self.key else self.identity
 
     @property
     def learner(self) -> str:
-        """The one learner that a limited key can reach."""
+        """Return the one learner that a limited key can reach."""
         return self.key.learner if self.key else ""
 
     @property

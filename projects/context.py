@@ -48,7 +48,7 @@ def build_context(
     max_tokens: int | None = None,
     max_chars: int | None = None,
 ) -> Context:
-    """Pinned notes, then what is relevant to the query (with none, the newest notes), then history if asked."""
+    """Build a prompt: pinned notes, what is relevant to the query (or the newest notes), then history if asked."""
     project = actor.project
     question = Question(query) if query.strip() else None
     budget = Budget.of(max_tokens, max_chars, default_tokens=DEFAULT_TOKENS)
@@ -71,14 +71,14 @@ def build_context(
 
 
 def _pinned(project: Project) -> list[Memory]:
-    """The trust filter is applied afterwards: in the query, it would make SQLite read every approved note."""
+    """Return the pinned notes. The trust filter comes last: in the query, SQLite would read every approved note."""
     notes = Memory.objects.filter(project__in=trusted_statuses(project), kind=Kind.NOTE, pinned=True)
     served = (note for note in notes.defer("vector").iterator(MAX_NOTES) if note.is_served_in(project))
     return heapq.nsmallest(MAX_NOTES, served, key=lambda note: note.pk)
 
 
 def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) -> list[Item]:
-    """The named conversation or else the latest, newest first, and then the last builds."""
+    """Return the named conversation or else the latest, newest first, and then the last builds."""
     latest = visible_conversations(actor).filter(learner=learner).order_by("-version", "-id")
     conversation = conversation_named(actor, name, learner) if name else latest.first()
     messages = recent_messages(conversation, turns) if conversation else []

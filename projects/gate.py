@@ -64,14 +64,14 @@ class Gate(Protocol):
         """Put approved memory before a reviewer again, without withdrawing it."""
 
     def note_demand(self, memories: Sequence[int]) -> None:
-        """An agent searched for these while they awaited review."""
+        """Record that an agent searched for these memories while they awaited review."""
 
     def erase(self, actor: Actor, memories: QuerySet[Memory]) -> int: ...
 
     def reviews(self, actor: Actor, memories: Sequence[Memory]) -> dict[int, Review]: ...
 
     def sent_by(self, actor: Actor) -> Exists:
-        """A condition on memories: this agent sent the latest revision."""
+        """Return the condition for memories whose latest revision this agent sent."""
 
 
 _registered: list[Gate] = []

@@ -63,7 +63,7 @@ def _by_row(model: Any, signs: dict[str, int]) -> tuple[str, str, str]:
 
 
 def _by_statement(model: Any, signs: dict[str, int]) -> tuple[str, str, str]:
-    """PostgreSQL slows down with each update of one row in a transaction, so it counts a statement at once."""
+    """Build a trigger that counts a whole statement, as PostgreSQL slows with each update of a row in a transaction."""
     rows = " UNION ALL ".join(
         f"SELECT {_key(model, f'{row}_ROWS')}, {sign} FROM {row}_ROWS" for row, sign in signs.items()
     )

@@ -15,7 +15,7 @@ from projects.roster import roster
 
 
 def visible_memories(actor: Actor) -> MemoryQuerySet:
-    """People see everything. An agent sees what is or was served, and what it sent itself."""
+    """Return all memories for a person. An agent sees what is or was served, and what it sent itself."""
     memories = Memory.objects.filter(project=actor.project).defer("vector")
     if actor.is_agent:
         statuses = [*trusted_statuses(actor.project)[actor.project.pk], MemoryStatus.SUPERSEDED]
@@ -28,7 +28,7 @@ def shared_memories(actor: Actor) -> MemoryQuerySet:
 
 
 def linked_ids(actor: Actor, memories: Sequence[Memory]) -> dict[UUID | None, int]:
-    """The ids of what these memories supersede or are superseded by."""
+    """Return the ids of what these memories supersede or are superseded by."""
     uids = {uid for memory in memories for uid in (memory.supersedes, memory.superseded_by) if uid}
     if not uids:
         return {}
@@ -42,7 +42,7 @@ def visible_keys(actor: Actor) -> QuerySet[Key]:
 
 
 def shareable_projects(actor: Actor) -> QuerySet[Project]:
-    """Whose memory the actor may open to this project: it takes the owner of both."""
+    """Return the projects whose memory the actor may open to this one: it takes the owner of both."""
     others = Project.objects.exclude(pk=actor.project.pk).order_by("slug")
     return others if actor.is_operator else others.filter(members__user__username=actor.name, members__role=Role.OWNER)
 

@@ -30,7 +30,7 @@ class Workflow:
 
     @cached_property
     def in_order(self) -> list[WorkflowNode]:
-        """Every node after its dependencies, and otherwise in the order stored."""
+        """Return every node after its dependencies, and otherwise in the order stored."""
         position = {node.node: number for number, node in enumerate(self.nodes)}
         sorter = TopologicalSorter(
             {node.node: [name for name in node.dependencies if name in position] for node in self.nodes}
@@ -51,7 +51,7 @@ class Workflow:
 
     @cached_property
     def to_run(self) -> list[str]:
-        """Whatever has not completed, and everything that depends on that."""
+        """Return the nodes that have not completed, and all that depend on them."""
         names: dict[str, None] = {}
         for node in self.in_order:
             if node.status != NodeStatus.COMPLETED or any(name in names for name in node.dependencies):
@@ -60,7 +60,7 @@ class Workflow:
 
     @property
     def missing(self) -> list[str]:
-        """Dependencies that were never stored."""
+        """Return the dependencies that were never stored."""
         return sorted({name for node in self.nodes for name in node.dependencies} - {node.node for node in self.nodes})
 
     @property
@@ -69,7 +69,7 @@ class Workflow:
 
     @property
     def layers(self) -> list[list[WorkflowNode]]:
-        """Each node one layer past its furthest dependency."""
+        """Group the nodes in layers, each node one layer past its furthest dependency."""
         depth: dict[str, int] = {}
         layers = defaultdict(list)
         for node in self.in_order:
@@ -79,7 +79,7 @@ class Workflow:
 
 
 def page_of_workflows(project: Project, after: str | None, limit: int) -> tuple[list[Any], str | None]:
-    """Workflows by name with their counts, and the cursor of the next page."""
+    """Return workflows by name with their counts, and the cursor of the next page."""
     names, cursor = page_of_names(project.workflow_nodes.all(), "workflow", limit=limit, cursor=after)
     counts = {status: Count("id", filter=Q(status=status)) for status in NodeStatus.values}
     nodes = project.workflow_nodes.filter(workflow__in=names).values("workflow")

@@ -27,7 +27,7 @@ def chat(project: Project) -> Iterator[str]:
 
 
 def pairs(project: Project) -> Iterator[str]:
-    """The approved answer against each answer to the same prompt that was turned down or edited."""
+    """Pair the approved answer against each answer to the same prompt that was turned down or edited."""
     for chunk, approved in _approved(project, "revisions", "decisions", revision_count__gt=1):
         prompt, chosen = approved.content["prompt"], _reply(approved)
         decisions = [decision for decision in chunk.decisions.all() if not decision.undone]
@@ -76,7 +76,7 @@ def _approved(project: Project, *related: str, **lookups: Any) -> Iterator[tuple
 
 
 def _reply(revision: Revision) -> str:
-    """A response whose code was replaced would teach the code that was turned down."""
+    """Return the answer to train on. A response whose code was replaced would teach the code that was turned down."""
     response, code = revision.content["response"], revision.content["final_code"].strip("\n")
     own = answer_in({"response": response, "final_code": ""})
     if not code.strip() or (own.form == CODE and own.text == code):

@@ -11,7 +11,7 @@ RANKS = {"asked": "Most asked for first", "risk": "Riskiest first"}
 
 
 def awaiting_others(actors: Iterable[Actor]) -> Iterator[QuerySet[Chunk]]:
-    """For each actor under a quorum, the chunks that they have approved and that wait only for other people."""
+    """Return, for each actor under a quorum, the chunks that they have approved and that wait only for others."""
     for actor in actors:
         if actor.project.quorum > 1:
             endorsed = Chunk.objects.filter(project=actor.project, endorsements__reviewer=actor.identity)

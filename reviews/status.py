@@ -16,7 +16,7 @@ def is_answered(chunk: Chunk) -> bool:
 
 
 def reopen(chunk: Chunk) -> None:
-    """No decision covers the latest revision."""
+    """Make the chunk await review again, as no decision covers its latest revision."""
     chunk.status = Status.PENDING if is_answered(chunk) else Status.DRAFT
     chunk.comment, chunk.reviewed_by, chunk.reviewed_at, chunk.endorsed_by = "", "", None, []
 
@@ -51,7 +51,7 @@ def replay(chunk: Chunk, decisions: Iterable[Decision]) -> None:
 
 
 def approved_revisions(decisions: Iterable[Decision]) -> list[UUID]:
-    """Every revision whose approval has not been taken away, the last approved last."""
+    """Return every revision whose approval has not been taken away, the last approved last."""
     approved: list[UUID] = []
     for decision in decisions:
         if decision.verdict == Verdict.REVOKE:

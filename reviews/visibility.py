@@ -33,7 +33,7 @@ def visible_chunk(actor: Actor, pk: int) -> Chunk:
 
 
 def chunks_of(actor: Actor, events: Sequence[Event]) -> dict[Any, Chunk]:
-    """The events' chunks by uid, except those that were erased."""
+    """Return the events' chunks by uid, except those that were erased."""
     chunks = Chunk.objects.filter(project=actor.project, uid__in={event.subject for event in events})
     return {chunk.uid: chunk for chunk in chunks}
 
@@ -71,7 +71,7 @@ class RevisionVisibility:
         return asked or revision.pk == chunk.approved_id or self.has_sent(chunk, revision.number)
 
     def is_author(self, chunk: Chunk, revision: Revision) -> bool:
-        """Nobody reviews an artifact or a result, so agents do not pass them to one another."""
+        """Return whether the actor is a person or the author. Agents do not share unreviewed artifacts or results."""
         if not self.actor.is_agent:
             return True
         return (chunk.submitted if revision.is_edit else revision).author == self.actor.identity
@@ -81,7 +81,7 @@ class RevisionVisibility:
         return bool(sent) and chunk.latest.number not in sent and chunk.submitted.number not in sent
 
     def can_read_details(self, chunk: Chunk) -> bool:
-        """A label, agent's name or session that changed after the submission is text that nobody has reviewed."""
+        """Return whether the actor may read the label, agent and session, which are unreviewed if changed later."""
         if self.is_author(chunk, chunk.latest) or chunk.uid not in self._updated_at:
             return True
         return self._updated_at[chunk.uid] < chunk.submitted.created_at
@@ -101,7 +101,7 @@ class RevisionVisibility:
         return self.is_author(chunk, run.revision)
 
     def revision(self, chunk: Chunk) -> Revision | None:
-        """The latest revision, or the nearest to it that the actor may read."""
+        """Return the latest revision, or the nearest to it that the actor may read."""
         if self.can_read(chunk, chunk.latest):
             return chunk.latest
         if chunk.approved_id:
@@ -109,7 +109,7 @@ class RevisionVisibility:
         return chunk.revisions.filter(number__in=self.sent[chunk.uid]).order_by("number").last()
 
     def comment(self, chunk: Chunk) -> str:
-        """A comment may quote what it is about, so it goes only to those who sent that."""
+        """Return the comment only to those who sent what it is about, as it may quote that."""
         return chunk.comment if chunk.comment and self.has_sent(chunk, chunk.submitted.number) else ""
 
     def can_read_detail(self, chunk: Chunk, event: Event) -> bool:

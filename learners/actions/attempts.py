@@ -16,7 +16,7 @@ from projects.actor import Actor
 
 
 def record_attempts(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Attempt, bool]]:
-    """Each attempt with what was predicted before it was seen, and whether it is new."""
+    """Store the attempts. Return each, with what was predicted before it was seen, and whether it is new."""
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
     with project.writing():
@@ -35,7 +35,7 @@ def record_attempts(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tu
 
 
 def _without_repeats(sent: list[Attempt], timed: list[bool]) -> list[Attempt]:
-    """Each attempt, or the earlier one that it repeats: the same key, or else the same answer at the same time."""
+    """Return each attempt, or the earlier one that it repeats: the same key, or else the same answer and time."""
     stored = Attempt.objects.filter(learner__in={attempt.learner_id for attempt in sent})
     keys = {attempt.key for attempt in sent if attempt.key}
     times = {attempt.at for attempt, given in zip(sent, timed, strict=True) if given and not attempt.key}

@@ -22,7 +22,7 @@ def rename_concept(*, actor: Actor, concept: Concept, label: str) -> None:
 
 
 def merge_concepts(*, actor: Actor, concept: Concept, into: str) -> Concept:
-    """Everything about the concept moves to the other, and its key becomes another name for that."""
+    """Move everything about the concept to the other, and make its key another name for that one."""
     actor.must_review()
     must_reach_all(actor)
     project = actor.project
@@ -68,7 +68,7 @@ def _merge_states(source: Concept, target: Concept) -> None:
 
 
 def _repoint(project: Project, old: str, new: str) -> None:
-    """Records that name a concept by its key."""
+    """Update the records that name the concept by its key."""
     Milestone.objects.filter(project=project, concept=old).update(concept=new)
     for model, column in _MENTIONS:
         rows = model.objects.filter(project=project)  # type: ignore[attr-defined]

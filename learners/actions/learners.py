@@ -9,7 +9,7 @@ from projects.actor import Actor
 
 
 def describe_learners(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Learner, bool]]:
-    """Set names, groups and last sessions. Says which learners are new."""
+    """Set names, groups and last sessions. Return each learner, and whether they are new."""
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
     with project.writing():
@@ -28,7 +28,7 @@ def describe_learners(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[
 
 
 def _regroup(actor: Actor, learner: Learner, groups: set[str]) -> None:
-    """Groups decide who sees a learner, so a limited actor stays within their own."""
+    """Set the groups. They decide who sees a learner, so a limited actor stays within their own."""
     changed = groups ^ set(learner.group_names)
     if actor.learner or (actor.groups and not changed <= set(actor.groups)):
         raise Forbidden("You may not move a learner into or out of that group.", field="groups")

@@ -71,7 +71,7 @@ def rebuild_model(*, actor: Actor) -> None:
 
 @contextmanager
 def rebuilding(project: Project, **leaving_out: Any) -> Iterator[None]:
-    """Runs the block and saves a fresh model in one transaction. The long replay comes before the lock."""
+    """Run the block and save a fresh model in one transaction. The long replay comes before the lock."""
     attempts = Attempt.objects.filter(project=project).exclude(**leaving_out)
     with snapshot():
         epoch = Project.objects.values_list("epoch", flat=True).get(pk=project.pk)

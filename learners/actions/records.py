@@ -19,7 +19,7 @@ from projects.search.vectors import embed_rows, fill_vectors
 def store_records(
     *, actor: Actor, kind: RecordKind, items: Sequence[dict[str, Any]], award: bool = True
 ) -> list[tuple[Any, bool]]:
-    """Add each item, or update the record with its identity. Says which are new."""
+    """Add each item, or update the record with its identity. Return each record, and whether it is new."""
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
     blanks = [kind.model(project=project) for _ in items]
@@ -70,7 +70,7 @@ def change_record(*, actor: Actor, kind: RecordKind, pk: int, changes: dict[str,
 
 
 def delete_record(*, actor: Actor, kind: RecordKind, pk: int) -> None:
-    """A concept's state goes with the answers behind it."""
+    """Delete a record. A concept's state goes with the answers behind it."""
     actor.must_review()
     with actor.project.writing():
         rows = visible_records(actor, kind.model).filter(pk=pk)

@@ -124,7 +124,7 @@ SERIALIZERS = {each.Meta.model: each for each in RecordSerializer.__subclasses__
 
 
 def present_records(rows: Sequence[Any]) -> list[dict[str, Any]]:
-    """Records of one kind."""
+    """Serialize records, which must all be of one kind."""
     if not rows:
         return []
     related = [name for name in ("learner", "entries") if hasattr(type(rows[0]), name)]

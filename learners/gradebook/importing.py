@@ -82,7 +82,7 @@ def read_gradebook(actor: Actor, raw: bytes, options: Options) -> Gradebook:
 
 
 def import_gradebook(*, actor: Actor, book: Gradebook) -> int:
-    """How many attempts were new. It commits in batches; run again, it adds only what is missing."""
+    """Import the attempts in batches, and return how many were new. A second run adds only what is missing."""
     if book.errors:
         raise Invalid(f"Nothing was imported: {len(book.errors)} rows cannot be read.")
     grouped = [{"learner": key, "groups": [book.groups[key]]} for key in book.learners.new if key in book.groups]
@@ -128,7 +128,7 @@ def _attempts(
 
 
 def _give_keys(attempts: list[dict[str, Any]]) -> None:
-    """A dated answer is known again in any file. An undated one is known only in the same sheet."""
+    """Give attempts keys. A dated answer is known again in any file, an undated one only in the same sheet."""
     facts = [repr([each["concept"].casefold(), each["item"], each["correct"], each.get("at")]) for each in attempts]
     sheet = sha256("".join(sorted(each["learner"] + fact for each, fact in zip(attempts, facts, strict=True))))
     seen: Counter[tuple[str, str]] = Counter()

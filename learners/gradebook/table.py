@@ -79,7 +79,7 @@ def _rows(text: str, separator: str, limit: int | None = None) -> list[tuple[int
 
 
 def _header(text: str, separator: str) -> tuple[tuple[int, int], int, str] | None:
-    """How convincing the best header is, its line and the separator."""
+    """Return how convincing the best header is, its line and the separator."""
     best = None
     for line, cells in _rows(text, separator, MAX_TITLE_ROWS):
         columns, filled = _recognise(cells), sum(map(bool, cells))

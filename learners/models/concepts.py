@@ -8,7 +8,7 @@ from learners.models.learner import Record
 from memory_site.lib.constraints import one_of, within
 from projects.models import Project
 
-LONGEST_WAIT_DAYS = 36_500
+MAX_WAIT_DAYS = 36_500
 
 
 class Level(models.TextChoices):
@@ -20,7 +20,7 @@ class Level(models.TextChoices):
 
 
 def level_shown_by(mastery: float, attempts: int, outcomes: str) -> str:
-    """A high estimate counts only with enough answers behind it."""
+    """Return the level that the answers show. A high estimate counts only with enough answers behind it."""
     if mastery >= 0.85 and attempts >= 5 and outcomes.endswith("111"):
         return Level.MASTERED
     if mastery >= 0.7 and attempts >= 3:
@@ -86,7 +86,7 @@ class ConceptState(Record):
 
     @property
     def level(self) -> str:
-        """As stated. A teacher's word stands over the tutor's."""
+        """Return the stated level. A teacher's word stands over the tutor's."""
         return self.teacher_level or self.tutor_level
 
     @property
@@ -103,7 +103,7 @@ class ConceptState(Record):
 
     @property
     def standing(self) -> str:
-        """The level to act on: a teacher's, else the estimate, else the tutor's."""
+        """Return the level to act on: a teacher's, else the estimate, else the tutor's."""
         return self.teacher_level or self.estimated_level or self.tutor_level or Level.EXPOSED
 
     @property
@@ -115,4 +115,4 @@ class ConceptState(Record):
         if self.attempts:
             self.due_at = datetime.fromtimestamp(self.trace["due"], UTC)
         elif self.last_engaged and self.decay_rate and self.standing != Level.UNENCOUNTERED:
-            self.due_at = self.last_engaged + timedelta(days=min(1 / self.decay_rate, LONGEST_WAIT_DAYS))
+            self.due_at = self.last_engaged + timedelta(days=min(1 / self.decay_rate, MAX_WAIT_DAYS))

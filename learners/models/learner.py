@@ -65,6 +65,6 @@ class Record(models.Model):
         return f"{self._meta.verbose_name} {self.pk}"  # no text: the admin's history would outlive erasure
 
     def latest_entries(self) -> list[Any]:
-        """Of the lists that some kinds of record have."""
+        """Return the last five entries in the record's lists, if its kind has any."""
         entries = self.entries.all() if hasattr(self, "entries") else []
         return sorted(entries, key=lambda entry: entry.pk)[-5:]

@@ -37,7 +37,7 @@ class Entry(Record):
 
     @property
     def text(self) -> str:
-        """Tutors send a string, or an object whose main text has one of a few names."""
+        """Return the entry's main text. Tutors send a string, or an object that has it under one of a few names."""
         names = ["description", "note", "definition", "text"] if isinstance(self.value, dict) else []
         main = next((self.value[name] for name in names if self.value.get(name)), self.value)
         return main if isinstance(main, str) else json.dumps(main, ensure_ascii=False)

@@ -40,7 +40,7 @@ MONTH = 30 * 86_400
 
 
 def faded(importance: Any, age: Any) -> Any:
-    """After its first month, importance loses a tenth a month, down to 0.1. Takes numbers or arrays."""
+    """Fade importance by a tenth a month after its first month, down to 0.1. It takes numbers or arrays."""
     return np.maximum(importance * 0.9 ** np.maximum(age / MONTH - 1, 0), np.minimum(importance, 0.1))
 
 

@@ -25,7 +25,7 @@ class Api:
         self._http = httpx2.Client(base_url=base, headers=headers, timeout=timeout, transport=transport)
 
     def call(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
-        """Every try carries the same Idempotency-Key, so the site writes at most once."""
+        """Send a request, with retries. Every try has the same Idempotency-Key, so the site writes at most once."""
         headers = {} if method == "GET" else {"Idempotency-Key": str(uuid.uuid4())}
         params = {name: value for name, value in query.items() if value is not None}
         for attempt in range(self.retries + 1):
@@ -47,7 +47,7 @@ class Api:
         return self.call("POST", path, body)
 
     def each(self, path: str, **query: Any) -> Iterator[Any]:
-        """Every row of a list, fetching pages as they are needed."""
+        """Yield every row of a list, fetching pages as they are needed."""
         while True:
             page = self.get(path, **query)
             yield from page["results"]

@@ -23,13 +23,13 @@ class Config:
 
 
 def repository_root(start: Path) -> Path | None:
-    """The nearest folder with the repository file, or else the top of the git checkout."""
+    """Return the nearest folder with the repository file, or else the top of the git checkout."""
     folders = [start, *start.parents]
     return next((each for name in (REPOSITORY_FILE, ".git") for each in folders if (each / name).exists()), None)
 
 
 def find_config(url: str = "", project: str = "", key: str = "") -> Config:
-    """Arguments come first, then the environment, then the repository's file and the user's saved keys."""
+    """Find the settings: in the arguments, then the environment, the repository's file and the user's saved keys."""
     path = (repository_root(Path.cwd()) or Path.cwd()) / REPOSITORY_FILE
     try:
         file = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}

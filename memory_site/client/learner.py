@@ -29,7 +29,7 @@ class Learner:
         return self._api.get("predictions/", learner=self.id, concept=concept, **options)["predicted"]
 
     def attempt(self, concept: str, correct: bool, **fields: Any) -> float:
-        """Record an answer. Gives the chance of success as it stood beforehand."""
+        """Record an answer, and return the chance of success as it stood beforehand."""
         return self.record("attempts", concept=concept, correct=correct, **fields)["predicted"]
 
     def record(self, kind: RecordKind, /, **fields: Any) -> Row:

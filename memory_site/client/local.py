@@ -31,6 +31,6 @@ def in_process() -> httpx2.BaseTransport:
 
 
 def remote_or_local(**options: Any) -> Memory:
-    """The configured site, or with no address set, the one whose data is here."""
+    """Return a client for the configured site or, with no address set, for the one whose data is here."""
     config = find_config()
     return Memory(config.url, config.key, config.project, transport=None if config.url else in_process(), **options)

@@ -146,5 +146,5 @@ def _proposal(stored: Any) -> Answer:
 
 
 def _only(row: Any, names: str) -> Answer:
-    """Every field costs the agent tokens."""
+    """Keep only the named fields, as every field costs the agent tokens."""
     return {name: row[name] for name in names.split() if name in row}

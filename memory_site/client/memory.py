@@ -26,7 +26,7 @@ class Memory:
         as_agent: bool = False,
         transport: httpx2.BaseTransport | None = None,
     ) -> None:
-        """With `as_agent`, even a reviewer's key can only propose."""
+        """Set up a client. With `as_agent`, even a reviewer's key can only propose."""
         config = Config(url, project, key) if transport else find_config(url, project, key)
         self.api = Api(config, timeout=timeout, retries=retries, as_agent=as_agent, transport=transport)
         self.reviews = Reviews(self.api)

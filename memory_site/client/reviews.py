@@ -19,7 +19,7 @@ class Reviews:
         return self._api.get(f"chunks/{chunk}/")
 
     def wait(self, chunk: int, timeout: float = 600) -> Chunk:
-        """The chunk once it is decided, with any edit and comment. It polls, so no server thread waits."""
+        """Return the chunk once it is decided, with any edit and comment. It polls, so no server thread waits."""
         deadline, pause = time.monotonic() + timeout, 0.05
         while (current := self.get(chunk))["status"] in ("pending", "draft"):
             if (left := deadline - time.monotonic()) <= 0:
@@ -35,17 +35,17 @@ class Reviews:
         return self._api.each("chunks/", **filters)
 
     def events(self, **filters: Any) -> Iterator[Row]:
-        """Pass the last `seq` that you saw as `cursor` to get only what is new."""
+        """Yield the log's events. Pass the last `seq` that you saw as `cursor` to get only what is new."""
         return self._api.each("events/", **filters)
 
     def feedback(self, **filters: Any) -> Iterator[Row]:
-        """People's decisions and comments on what you submitted. It takes a `cursor` as `events` does."""
+        """Yield people's decisions and comments on what you submitted. It takes a `cursor` as `events` does."""
         return self._api.each("feedback/", **filters)
 
     def next(self) -> Chunk | None:
         return self._api.post("chunks/next/")
 
     def decide(self, chunk: Chunk, decision: str, **fields: Any) -> Chunk:
-        """On the revision that you fetched. It needs a reviewer's key."""
+        """Decide on the revision that you fetched. It needs a reviewer's key."""
         body = {"decision": decision, "revision": chunk["revision"], **fields}
         return self._api.post(f"chunks/{chunk['id']}/decisions/", body)

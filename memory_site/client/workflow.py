@@ -84,7 +84,7 @@ def _stored_form(result: Any) -> dict[str, Any]:
 
 
 def _must_have_text_keys(value: Any) -> None:
-    """JSON would turn the key 1 into "1" without a word."""
+    """Refuse keys that are not strings, as JSON would silently turn the key 1 into "1"."""
     if isinstance(value, dict):
         if wrong := [key for key in value if not isinstance(key, str)]:
             raise TypeError(f"A step's result must be JSON, whose keys are strings; it has the key {wrong[0]!r}.")

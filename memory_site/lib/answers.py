@@ -44,7 +44,7 @@ def answer_in(content: dict[str, Any]) -> Answer:
 
 
 def as_prompt(text: str) -> str:
-    """Editors trim white space, which must not make it another prompt."""
+    """Normalize a prompt. Editors trim white space, which must not make it another prompt."""
     return "\n".join(line.rstrip() for line in text.strip().splitlines())
 
 
@@ -53,7 +53,7 @@ def language_of(info: str) -> str:
 
 
 def fence_for(code: str) -> str:
-    """Longer than any run of backticks inside."""
+    """Return a fence that is longer than any run of backticks in the code."""
     return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
 
 

@@ -11,7 +11,7 @@ MAX_PIECE_LENGTH = 6
 
 
 def count_tokens(text: str) -> int:
-    """An estimate that errs high: a token for each piece, and outside ASCII one for each byte."""
+    """Estimate tokens, erring high: one for each piece, and outside ASCII one for each byte."""
     return _PIECE.subn("", text)[1] + len(text.encode()) - len(text)
 
 

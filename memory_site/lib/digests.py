@@ -22,5 +22,5 @@ def sha256(text: str) -> str:
 
 
 def new_salt() -> str:
-    """Without a salt, short erased text could be guessed from its digest."""
+    """Return a random salt. Without one, short erased text could be guessed from its digest."""
     return secrets.token_hex(16)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes, mode: int = 0o644) -> None:
-    """A reader sees the old file or the new one. An existing file keeps its mode, and a link stays a link."""
+    """Write so that readers see the old file or the new. An existing file keeps its mode, and a link stays a link."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")

@@ -35,7 +35,7 @@ def secret_key(home: Path) -> str:
 
 
 def database_file(home: Path) -> Path:
-    """SQLite gives its side files the database's permissions, so create it private."""
+    """Return the database's path, creating the file private, as SQLite gives side files the same permissions."""
     path = home / DATABASE
     if not path.exists():
         path.touch(mode=0o600)
@@ -43,7 +43,7 @@ def database_file(home: Path) -> Path:
 
 
 def last_address(home: Path) -> str:
-    """Where `serve` last listened, for the links that other commands print."""
+    """Return where `serve` last listened, for the links that other commands print."""
     path = home / "address"
     return path.read_text() if path.exists() else "http://127.0.0.1:8000"
 

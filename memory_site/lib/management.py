@@ -38,7 +38,7 @@ class SiteCommand(BaseCommand):
 
 
 def time_zone(name: str) -> ZoneInfo:
-    """An argument type."""
+    """Parse a command-line argument that names a time zone."""
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
@@ -46,6 +46,6 @@ def time_zone(name: str) -> ZoneInfo:
 
 
 def progress_bar() -> Progress:
-    """On standard error, and only in a terminal."""
+    """Return a progress bar that shows on standard error, and only in a terminal."""
     console = Console(stderr=True)
     return Progress(console=console, transient=True, disable=not console.is_terminal)

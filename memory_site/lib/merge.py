@@ -26,5 +26,5 @@ def _changes(lines: list[str], text: str) -> Iterator[Change]:
 
 
 def _overlap(one: Change, other: Change) -> bool:
-    """Two changes that start at one place have no right order, even if neither removes anything."""
+    """Return whether two changes clash. Two that start at one place do, even if neither removes anything."""
     return one[0] == other[0] or (one[0] < other[1] and other[0] < one[1])

@@ -50,7 +50,7 @@ class RefusalMiddleware(MiddlewareMixin):
 
 
 def _page_posted_from(request: HttpRequest) -> str | None:
-    """A refused button leads back to its page. Forms with anything typed in them show refusals themselves."""
+    """Return the page that a refused button leads back to. Forms with typed text show refusals themselves."""
     page = request.headers.get("Referer")
     if request.method != "POST" or _wants_json(request):
         return None

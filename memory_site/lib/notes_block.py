@@ -9,7 +9,7 @@ _MARKER = re.compile(rb"(?m)(?:^|(?<=\A\xef\xbb\xbf))(" + START + b"|" + END + r
 
 
 def find_block(content: bytes) -> tuple[int, int] | None:
-    """From the start of its first marker to the end of its second."""
+    """Return the block's span, from the start of its first marker to the end of its second."""
     markers = list(_MARKER.finditer(content))
     if markers and [marker[1] for marker in markers] != [START, END]:
         raise Invalid(f"It needs exactly one {START.decode()} and then one {END.decode()}.")

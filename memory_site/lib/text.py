@@ -15,7 +15,7 @@ def fold(text: str) -> str:
 
 
 def headline(text: str, length: int = 160) -> str:
-    """The start of a text, on one line."""
+    """Return the start of a text, on one line."""
     return clip(" ".join(text[: length * 10].split()), length)
 
 

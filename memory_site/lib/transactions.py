@@ -20,7 +20,7 @@ _progress: ContextVar[Progress | None] = ContextVar("progress", default=None)
 
 @contextmanager
 def from_first_write() -> Iterator[Progress]:
-    """Beginning late lets slow work, such as embedding, come before the lock."""
+    """Span the block with a transaction that begins at its first write, so slow work can come before the lock."""
     if outer := _progress.get():
         yield outer
         return

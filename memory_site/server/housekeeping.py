@@ -38,7 +38,7 @@ def _do_chores() -> None:
 
 
 def stop_with_parent() -> None:
-    """A worker that outlived a killed `serve` would keep the port, and go on running old code."""
+    """Stop this worker when `serve` is killed, or it would keep the port and go on running old code."""
 
     def watch(parent: multiprocessing.process.BaseProcess) -> None:
         parent.join()

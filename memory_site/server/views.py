@@ -22,7 +22,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def readyz(request: HttpRequest) -> HttpResponse:
-    """Whether requests can be served. Without the model they can, by keyword."""
+    """Report whether requests can be served. Without the model they can, by keyword."""
     try:
         Project.objects.exists()
     except DatabaseError:

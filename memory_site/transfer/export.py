@@ -17,7 +17,7 @@ _ORDER: dict[str, list[Any]] = {
 
 
 def export_project(project: Project) -> IO[bytes]:
-    """The project at one moment, without keys or passwords."""
+    """Export the project at one moment, without keys or passwords."""
     return spooled(f"{line}\n" for line in sealed(_records(project.pk)))
 
 

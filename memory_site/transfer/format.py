@@ -86,7 +86,7 @@ _encoder = json.JSONEncoder(default=_plain, separators=(",", ":"))
 
 
 def sealed(records: Iterator[dict[str, Any]]) -> Iterator[str]:
-    """Lines of ASCII, so that no shell or editor can change them by re-encoding."""
+    """Yield the records as lines of ASCII, so that no shell or editor can change them by re-encoding."""
     digest = hashlib.sha256()
     for record in records:
         line = _encoder.encode(record)
@@ -96,7 +96,7 @@ def sealed(records: Iterator[dict[str, Any]]) -> Iterator[str]:
 
 
 def unsealed(path: Path) -> Iterator[dict[str, Any]]:
-    """Each record. It raises at the first sign of damage, which may be the very end."""
+    """Yield each record, and raise at the first sign of damage, which may be the very end."""
     digest, is_sealed, number = hashlib.sha256(), False, 0
     with path.open("rb") as start:
         encoding = json.detect_encoding(start.read(4))

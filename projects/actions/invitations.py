@@ -41,7 +41,7 @@ def forget_invited(users: Iterable[User]) -> None:
 
 
 def invitation_path(*, actor: Actor, member: Member) -> str | None:
-    """A one-time link on which a new member chooses a password; None once they have one."""
+    """Return a one-time link on which a new member chooses a password; None once they have one."""
     user = member.user
     if not actor.is_owner or user.has_usable_password() or is_invited_elsewhere(actor, user):
         return None

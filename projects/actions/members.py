@@ -11,7 +11,7 @@ from projects.models import Member, Role
 
 
 def add_member(*, actor: Actor, username: str, role: str, groups: list[str] | None = None) -> tuple[Member, bool]:
-    """Give someone a role, whether or not they are a member yet. Says whether they just joined."""
+    """Give someone a role, whether or not they are a member yet. Return whether they just joined."""
     actor.must_own()
     with actor.project.writing():
         if member := _member_named(actor, username):

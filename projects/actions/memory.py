@@ -12,7 +12,7 @@ from projects.search.vectors import embed_rows, fill_vectors
 
 
 def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) -> list[Outcome]:
-    """A reviewer's memory is approved at once; an agent's waits for a decision."""
+    """Add memories. A reviewer's is approved at once; an agent's waits for a decision."""
     actor.must_write()
     proposals = []
     for item in items:
@@ -25,7 +25,7 @@ def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) ->
 
 
 def change_memory(*, actor: Actor, memory: Memory, changes: dict[str, Any], shown: Shown | None = None) -> Outcome:
-    """Approved text keeps being served until a person approves the change."""
+    """Propose a change to a memory. Approved text keeps being served until a person approves the change."""
     actor.must_write()
     return _propose(actor, [Proposal(memory, proposed_content(actor, changes, memory), shown=shown)])[0]
 
@@ -50,7 +50,7 @@ def erase_memories(*, actor: Actor, ids: Sequence[int]) -> None:
 
 
 def proposed_content(actor: Actor, values: dict[str, Any], memory: Memory) -> Content:
-    """Checked input as a revision holds it, with the id of what it supersedes turned into a uid."""
+    """Return checked input as a revision holds it, with the id of what it supersedes turned into a uid."""
     if (replaced := values.get("supersedes")) is not None:
         reviewed = [MemoryStatus.APPROVED, MemoryStatus.SUPERSEDED]
         target = Memory.objects.filter(project=actor.project, pk=replaced, status__in=reviewed).first()

@@ -7,7 +7,7 @@ FAILURES_BEFORE_REVIEW = 3
 
 
 def report_outcome(*, actor: Actor, memory_id: int, worked: bool, comment: str = "") -> None:
-    """Count it towards the ranking. Failures in a row put it before a reviewer again, still served."""
+    """Count a report towards the ranking. Failures in a row put the memory before a reviewer again, still served."""
     actor.must_write()
     project = actor.project
     with project.writing():

@@ -25,7 +25,7 @@ def read_from(actor: Actor, slug: str | None) -> None:
 
 
 def stop_sharing(*, actor: Actor, reader: str) -> None:
-    """The owner of a shared project cuts off a project that reads it."""
+    """Cut off a project that reads the actor's shared project."""
     actor.must_own()
     with actor.project.writing():
         if project := actor.project.readers.filter(slug=reader).first():

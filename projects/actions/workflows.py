@@ -12,7 +12,7 @@ from projects.workflows import Workflow
 
 
 def store_nodes(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[WorkflowNode, bool]]:
-    """Upsert on workflow and node, keeping fields that are left out. Says which are new."""
+    """Upsert on workflow and node, keeping fields that are left out. Return each node, and whether it is new."""
     actor.must_write()
     project, results, reshaped = actor.project, [], set()
     with project.writing():

@@ -31,19 +31,19 @@ class Error:
 
     @property
     def words(self) -> list[str]:
-        """What the index finds it by. The two digests put identical errors first."""
+        """Return the words that the index finds the error by. The two digests put identical errors first."""
         texts = [token.text for line in self.lines for token in line]
         return [*texts, self.failure.kind, sha256(self.failure.message[0])[:12], sha256(self.output.strip())[:12]]
 
     @property
     def says_little(self) -> bool:
-        """As `AssertionError` does: such errors share no cause unless the same code raised them."""
+        """Return whether the error is as bare as `AssertionError`, which matches only if the same code raised it."""
         vague = self.failure.kind in ("", "AssertionError", "RuntimeError", "ValueError")
         return vague and all(token.role is Role.VALUE or token.text == "assert" for token in self.lines[0])
 
 
 def confidence(asked: Error, known: Error) -> float:
-    """0 when the known error's fix should not be offered."""
+    """Return the confidence that the errors share a cause, or 0 when the known fix should not be offered."""
     if asked.output.split() == known.output.split():
         return IDENTICAL
     one, other = asked.failure, known.failure
@@ -96,7 +96,7 @@ def _fits(left: Token, right: Token) -> bool:
 
 
 def _overlap(one: list[Token], other: list[Token]) -> bool:
-    """Whether at most one word in five differs. Trailing detail is looser than the message."""
+    """Return whether at most one word in five differs. Trailing detail is looser than the message."""
     left, right = ({token.text for token in line if token.role is not Role.VALUE} for line in (one, other))
     return len(left ^ right) <= len(left | right) / 5
 

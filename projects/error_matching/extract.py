@@ -43,7 +43,7 @@ def extract(output: str) -> Failure:
 
 
 def _python(lines: list[str]) -> Failure | None:
-    """The line after the last frame, which for chained exceptions is the one that escaped."""
+    """Find the line after the last frame, which for chained exceptions is the one that escaped."""
     frames = [number for number, line in enumerate(lines) if line.lstrip().startswith("File '")]
     if not frames:
         return None
@@ -73,7 +73,7 @@ def _r(lines: list[str]) -> Failure | None:
 
 
 def _named(lines: list[str], *, last: bool) -> Failure | None:
-    """A line such as `TypeError: …`. JavaScript prints it before its frames; Java gives causes last."""
+    """Find a line such as `TypeError: …`. JavaScript prints it before its frames; Java gives causes last."""
     found = [(number, match) for number, line in enumerate(lines) if (match := _exception(line))]
     if not found:
         return None
@@ -98,7 +98,7 @@ def _exception(line: str) -> re.Match[str] | None:
 
 
 def _anything(lines: list[str]) -> Failure:
-    """Output of any other program: the first line that reports trouble, without its log prefix."""
+    """Find the first line that reports trouble in any other program's output, without its log prefix."""
     candidates = [line for line in lines if not _SUMMARY.match(line)] or lines or [""]
     line = next((line for line in candidates if _LEVEL.search(line)), None)
     line = line or next((line for line in candidates if _TROUBLE.search(line)), candidates[-1])

@@ -126,7 +126,7 @@ def _plain_role(text: str, previous: str, before: str, after: str, names: set[st
 
 
 def _normal(text: str, role: Role) -> str:
-    """Case and plurals vary with the count: `1 argument`, `2 arguments`."""
+    """Drop case and plurals, which vary with the count: `1 argument`, `2 arguments`."""
     text = text.lower()
     if role is Role.CODE or text in _CODES_FOLLOW:
         return text
@@ -134,7 +134,7 @@ def _normal(text: str, role: Role) -> str:
 
 
 def _join_lists(tokens: list[Token]) -> list[Token]:
-    """`'a', 'b' and 'c'` is one value, however long the list is."""
+    """Treat `'a', 'b' and 'c'` as one value, however long the list is."""
     joined: list[Token] = []
     for token in tokens:
         if token.role is Role.VALUE:

@@ -33,7 +33,7 @@ def fingerprint(kind: str, content: Content) -> str:
 
 
 def as_content(values: Mapping[str, Any]) -> Content:
-    """Field values as the JSON that a revision holds."""
+    """Return field values as the JSON that a revision holds."""
     return {name: _plain(value) for name, value in values.items()}
 
 
@@ -44,7 +44,7 @@ def _plain(value: Any) -> Any:
 
 
 def as_text(kind: str, values: Mapping[str, Any]) -> str:
-    """A memory as an agent reads it."""
+    """Return a memory as an agent reads it."""
     if kind == Kind.NOTE:
         return values["text"]
     if kind == Kind.SNIPPET:
@@ -57,7 +57,7 @@ def as_text(kind: str, values: Mapping[str, Any]) -> str:
 
 
 def summary_of(kind: str, values: Mapping[str, Any]) -> str:
-    """What a list shows of a memory."""
+    """Return what a list shows of a memory."""
     if kind == Kind.FIX:
         return headline(values["description"] or values["error"].strip().rpartition("\n")[2])
     return headline(values["text"] if kind == Kind.NOTE else values["description"] or values["code"])

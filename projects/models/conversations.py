@@ -65,7 +65,7 @@ class Message(Searchable):
 
     @property
     def build_summary(self) -> str:
-        """The build result in a line. Clients send any JSON, usually a status, files and errors."""
+        """Return the build result in a line. Clients send any JSON, usually a status, files and errors."""
         result = self.build_result if isinstance(self.build_result, dict) else {"status": self.build_result}
         parts = [f"Build: {result.get('status') or 'unknown'}"]
         for label, names in [("files", ["files_created", "files"]), ("errors", ["errors", "error"])]:

@@ -41,12 +41,12 @@ _PARSERS: dict[str, Any] = {"expires_at": datetime.fromisoformat, "supersedes": 
 
 
 def track_record(worked: int, failed: int) -> float:
-    """From -1 to 1, and near 0 until there are a few reports."""
+    """Score the reports from -1 to 1, staying near 0 until there are a few."""
     return (worked - failed) / (worked + failed + 2)
 
 
 def trusted_statuses(project: Project) -> dict[int, list[str]]:
-    """The trust filter: the statuses that a project's agents are served, by the project that a memory is in."""
+    """Return the trust filter: the statuses that a project's agents are served, by the project that a memory is in."""
     trusted: dict[int, list[str]] = {project.pk: [MemoryStatus.APPROVED]}
     if project.review_policy == ReviewPolicy.OPTIONAL:
         trusted[project.pk].append(MemoryStatus.PENDING)

@@ -56,7 +56,7 @@ class Project(models.Model):
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """One transaction with the project locked, so its changes and events commit in order."""
+        """Open one transaction with the project locked, so its changes and events commit in order."""
         begin_writing()
         with transaction.atomic():
             with connection.cursor() as cursor:
@@ -80,7 +80,7 @@ class Project(models.Model):
 
     @property
     def quorum_warning(self) -> str:
-        """Say so if there are too few reviewers for anything to be approved."""
+        """Return a warning if there are too few reviewers for anything to be approved."""
         if self.quorum == 1:
             return ""
         count = self.members.filter(role__in=["reviewer", "owner"], user__is_active=True).count()
@@ -89,7 +89,7 @@ class Project(models.Model):
         return f"Nothing can be approved while {self.quorum} people must approve and only {count} may."
 
     def scrub(self, values: dict[str, Any]) -> dict[str, Any]:
-        """A copy of what is about to be stored, without credentials."""
+        """Return a copy of what is about to be stored, without credentials."""
         if not self.redact:
             return dict(values)
         found: set[str] = set()

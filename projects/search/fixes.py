@@ -15,7 +15,7 @@ TRACK_RECORD = 0.1
 
 
 def match_fix(project: Project, error: Error) -> Hit | None:
-    """Its score is the confidence that the errors share a cause. What has worked wins a close call."""
+    """Find the fix for an error, scored by the confidence in a shared cause. What has worked wins a close call."""
     found = [
         hit for source, statuses in sources(project) for hit in _candidates(ServedErrorIndex(source), error, statuses)
     ]

@@ -107,7 +107,7 @@ def in_lead(words: list[str]) -> list[str]:
 def eligible(
     corpus: Corpus, kinds: Sequence[str] = KINDS, statuses: Sequence[str] = STATUSES, *, expired_too: bool = False
 ) -> NDArray[np.bool_]:
-    """The slots of memories that are current, and of the given kinds and statuses."""
+    """Return a mask of the memories that are current, and of the given kinds and statuses."""
     mask = corpus["alive"] & (corpus["expires"] > (-math.inf if expired_too else time.time()))
     for column, every, wanted in [("kind", KINDS, kinds), ("status", STATUSES, statuses)]:
         for number, name in enumerate(every):

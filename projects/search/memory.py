@@ -68,12 +68,12 @@ def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[
 
 
 def _weight_of_rare_words(corpus: Corpus) -> Any:
-    """People describe code in words that it does not contain, so a rare one counts for nothing there."""
+    """Return each slot's weight for rare words. It is 0 for code, which people describe in words that it lacks."""
     return np.where(_is_code(corpus["kind"]), 0, RARE_WORDS).astype(np.float32)
 
 
 def _distinctness(corpus: Corpus, slots: Any) -> Any:
-    """Generic code lies close to everything, so being close to the query says less about it."""
+    """Score each slot's distance from the others. Generic code lies close to everything, so closeness says less."""
     if len(slots) <= 4 * CROWD:
         return 0
     nearest = np.sort(corpus.similarity_among(slots), axis=1)[:, -CROWD - 1 : -1].mean(axis=1)

@@ -81,7 +81,7 @@ class Layout:
     years: range
 
     def around(self, slots: Any, offsets: list[int]) -> tuple[Any, Any]:
-        """For each offset, the slots that many turns away, and whether they are in the same sitting."""
+        """Return, for each offset, the slots that many turns away, and whether they are in the same sitting."""
         wanted = self.place[slots] + np.array(offsets)[:, None]
         places = wanted.clip(0, len(self.slots) - 1)
         return self.slots[places], (places == wanted) & (self.sitting[places] == self.sitting[self.place[slots]])
@@ -102,7 +102,7 @@ def _lay_out(corpus: Corpus) -> Layout:
 def search_messages(
     actor: Actor, question: Question, limit: int, conversation: str = "", learner: str = ""
 ) -> list[Hit]:
-    """In one conversation, in one learner's, or else in those that belong to no learner."""
+    """Search in one conversation, in one learner's, or else in those that belong to no learner."""
     project, within = actor.project, conversation_named(actor, conversation, learner) if conversation else None
     learner = within.learner if within else learner
     if (conversation and not within) or (learner and not visible_conversations(actor).filter(learner=learner).exists()):
@@ -157,7 +157,7 @@ def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[
 
 
 def _without_speakers(question: Question, known: set[int]) -> tuple[Question, set[int]]:
-    """In a message, a name usually addresses the other person. So match it to the speaker, not the text."""
+    """Take speakers' names out of the question. In a message's text, a name usually addresses the other person."""
     named = {code for name in _NAME.findall(question.text) if (code := _name_code(name)) in known} if known else set()
     if not named:
         return question, named
@@ -168,7 +168,7 @@ def _without_speakers(question: Question, known: set[int]) -> tuple[Question, se
 
 
 def _date_match(corpus: Corpus, periods: list[tuple[int, int]]) -> Any:
-    """People tell of an event for about a week afterwards."""
+    """Score each message by its date. People tell of an event for about a week afterwards."""
     scores, times = np.zeros(len(corpus), np.float32), corpus["time"]
     for first, last in periods:
         scores[(times >= (first - 1) * DAY) & (times < (last + 9) * DAY)] = 2.5

@@ -23,7 +23,7 @@ _EPOCH = date(1970, 1, 1)
 
 
 def periods_in(text: str, years: Iterable[int]) -> list[tuple[int, int]]:
-    """First and last days, counted from 1970. A month with no year stands for it in each of `years`."""
+    """Return each period's first and last day, counted from 1970. A month with no year counts in each of `years`."""
     named = [(int(year), int(month), int(day or 0)) for year, month, day in _ISO.findall(text)]
     for found in _WRITTEN.finditer(text):
         day = int(found["before"] or found["after"] or 0)

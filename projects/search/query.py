@@ -50,7 +50,7 @@ class Hit:
 
 
 def top_hits(ids: Any, parts: Mapping[str, Any], related: Any, limit: int) -> list[Hit]:
-    """The best of the related candidates, by the sum of the parts."""
+    """Return the best of the related candidates, by the sum of the parts."""
     table = np.array(list(parts.values()), np.float64)
     scores = table.sum(axis=0)
     places = best(np.where(related, scores, -np.inf), limit, floor=-np.inf)

@@ -16,7 +16,7 @@ TERSE = 2  # a query of so few words is looking for those words
 def relevance(
     corpus: Corpus, question: Question, allowed: Any, limit: int, rare_words: Any = RARE_WORDS
 ) -> tuple[Slots, dict[str, Any], Any]:
-    """The likeliest slots, the parts of their scores, and which of them are related at all."""
+    """Return the likeliest slots, the parts of their scores, and which of them are related at all."""
     meaning, match = corpus.similarity(question.vector), corpus.match(question.words)
     rare = match.totals()
     rare *= RARE_WORDS if len(question.words) <= TERSE or question.vector is None else rare_words

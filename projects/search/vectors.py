@@ -37,7 +37,7 @@ def embed_query(text: str) -> bytes | None:
 
 
 def usable(vector: bytes | None, vector_model: str) -> bytes | None:
-    """A stored vector, unless another model made it. Vectors of two models never meet."""
+    """Return a stored vector, unless another model made it. Vectors of two models never meet."""
     if vector_model == settings.EMBEDDING_MODEL:
         return vector
     _wanted.set()
@@ -89,7 +89,7 @@ def fill_all_vectors() -> Iterator[int]:
 
 
 def keep_vectors_filled() -> None:
-    """In a server: load the model now, and fill in vectors whenever a search finds some missing."""
+    """Load the model now, and fill in vectors whenever a search finds some missing. Only a server calls this."""
 
     def work() -> None:
         while _wanted.wait():

@@ -13,7 +13,7 @@ CLAIM_LASTS = timedelta(minutes=10)
 
 
 def claim_next(*, actor: Actor, after: int = 0, order: str = "") -> Chunk | None:
-    """The first pending chunk that nobody else holds. A claim lapses, and never blocks a decision."""
+    """Claim the first pending chunk that nobody else holds. A claim lapses, and never blocks a decision."""
     actor.must_review()
     with actor.project.writing():
         now = timezone.now()

@@ -32,7 +32,7 @@ def decide(
     final_code: str | None = None,
     edits: dict[str, Any] | None = None,
 ) -> tuple[Chunk, Decision | None]:
-    """The chunk and the new decision, or no decision if this one had been made already."""
+    """Decide on a chunk. Return it with the new decision, or with None if this one had been made already."""
     actor.must_review()
     with actor.project.writing():
         changes = Changes(actor)
@@ -104,7 +104,7 @@ def _checked_edits(actor: Actor, chunk: Chunk, final_code: str | None, edits: di
 
 
 def _is_repeat(actor: Actor, chunk: Chunk, verdict: str, seen: int, comment: str, edits: Content) -> bool:
-    """Whether the actor has made this very decision, and nobody has contradicted it since."""
+    """Return whether the actor has made this very decision, and nobody has contradicted it since."""
     if chunk.revision_count == 1 and not (chunk.reviewed_by or chunk.approved_id or chunk.endorsed_by):
         return False
     if len(chunk.endorsed_by) >= actor.project.quorum:  # it was lowered, so approving again completes it

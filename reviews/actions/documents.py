@@ -10,7 +10,7 @@ from reviews.documents import Item, as_stored, check_document, link, reviews_of
 
 
 def scan_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[dict[str, Any]]:
-    """A prompt that has no review becomes a draft. An approved one is left alone, whichever branch came last."""
+    """Make a draft of each prompt with no review. An approved one is left alone, whichever branch came last."""
     actor.must_write()
     items = as_stored(actor, chunks)
     with actor.project.writing():

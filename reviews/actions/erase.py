@@ -42,7 +42,7 @@ def erase(actor: Actor, chunks: QuerySet[Chunk]) -> int:
 
 
 def _release_replaced(actor: Actor, erased: QuerySet[Chunk]) -> None:
-    """What an erased memory replaced passes to that one's own replacement, or else is revoked and can be edited."""
+    """Pass what an erased memory replaced to its own replacement, or else revoke it so that it can be edited."""
     changes, uids = Changes(actor), erased.values("uid")
     superseded = Memory.objects.filter(project=actor.project, kind__in=Kind.values, status=MemoryStatus.SUPERSEDED)
     for pk in superseded.filter(superseded_by__in=uids).exclude(uid__in=uids).values_list("id", flat=True):

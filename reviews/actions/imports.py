@@ -20,7 +20,7 @@ _VERDICTS = {"approved": Verdict.APPROVE, "rejected": Verdict.REJECT}
 
 
 def import_reviews(*, actor: Actor, items: Sequence[dict[str, Any]]) -> None:
-    """A new review keeps its status. A changed one is pending, and never undoes a decision made here."""
+    """Import reviews. A new one keeps its status. A changed one is pending, and never undoes a decision made here."""
     project, now = actor.project, timezone.now()
     contents = [project.scrub(item["chunk"]) for item in items]
     with project.writing():

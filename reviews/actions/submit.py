@@ -20,7 +20,7 @@ _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:")
 
 
 def submit_chunks(*, actor: Actor, items: Sequence[dict[str, Any]], by_id: bool = False) -> list[tuple[Chunk, bool]]:
-    """Upsert on file path and key. Gives each chunk, and whether it is new.
+    """Upsert on file path and key. Return each chunk, and whether it is new.
 
     With `by_id`, the caller named the chunk itself, so its key cannot be a coincidence.
     """
@@ -80,7 +80,7 @@ class Submitter:
         return chunk, created
 
     def _resubmit(self, chunk: Chunk, given: Content, details: dict[str, Any]) -> Revision | None:
-        """The revision that the rest of the item is about, if the actor may see it."""
+        """Resubmit a chunk. Return the revision that the rest of the item is about, if the actor may see it."""
         shown = self.visibility.revision(chunk)
         if not given:
             return shown
@@ -102,7 +102,7 @@ class Submitter:
         return self._revise(chunk, content | given, details)
 
     def _may_replace(self, chunk: Chunk, given: Content) -> bool:
-        """A file's chunks belong to the file. With no file, two submitters may have chosen one key by chance."""
+        """Return whether the actor may replace the chunk. With no file, two submitters may share a key by chance."""
         own = {self.actor.identity, self.actor.as_agent().identity, self.actor.key_holder}
         if chunk.submitted.author in own or chunk.submitted.author.startswith("system:"):
             return True

@@ -54,7 +54,7 @@ class ChunkSerializer(WrittenSerializer):
 
 
 def chunk_values(chunk: Chunk, visibility: RevisionVisibility, *, with_artifact: bool) -> dict[str, Any]:
-    """The chunk's columns, overlaid with the revision that this actor may read."""
+    """Return the chunk's columns, overlaid with the revision that this actor may read."""
     revision = visibility.revision(chunk)
     run = revision and run_of(revision)
     result = run if run and visibility.can_read_result(chunk, run) else _NO_RUN

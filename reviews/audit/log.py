@@ -32,7 +32,7 @@ class Log:
         detail: Any = None,
         data: dict[str, Any] | None = None,
     ) -> Event:
-        """Users' text goes in `detail`, which is erased with the chunk; `data` stays for ever."""
+        """Append an event. Users' text goes in `detail`, which is erased with the chunk; `data` stays for ever."""
         actor, project = self.actor, self.actor.project
         project.assert_locked()
         project.event_count += 1

@@ -124,17 +124,17 @@ class Chunk(models.Model):
 
     @property
     def held(self) -> "Revision":
-        """The revision whose content its memory holds: the approved one, or else the latest."""
+        """Return the revision whose content its memory holds: the approved one, or else the latest."""
         return self.approved or self.latest
 
     @property
     def name(self) -> str:
-        """What people call it, whichever revision they mean."""
+        """Return what people call the chunk, whichever revision they mean."""
         return f"{self.kind} {self.memory_id}" if self.memory_id else self.label or self.key
 
     @property
     def state(self) -> dict[str, Any]:
-        """What each event records, and what verification compares with the last of them."""
+        """Return the state that each event records, and that verification compares with the last of them."""
         return {
             "status": str(self.status),
             "latest": self.latest.number,
@@ -145,7 +145,7 @@ class Chunk(models.Model):
 
     @cached_property
     def endorsed_by(self) -> list[str]:
-        """The people who have approved the latest revision, in turn, while the quorum is not met."""
+        """Return the people who have approved the latest revision, in turn, while the quorum is not met."""
         if not self.endorsement_count:
             return []
         return [each.reviewer for each in sorted(self.endorsements.all(), key=lambda each: each.pk)]

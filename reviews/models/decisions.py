@@ -46,7 +46,7 @@ class Decision(models.Model):
 
     @property
     def choice(self) -> str:
-        """What the reviewer chose, whether or not it completed the quorum."""
+        """Return what the reviewer chose, whether or not it completed the quorum."""
         return Verdict.APPROVE if self.verdict == Verdict.ENDORSE else self.verdict
 
 

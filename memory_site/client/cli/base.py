@@ -37,6 +37,6 @@ def _run(name: str, command: ModuleType, arguments: list[str]) -> int:
 
 
 def for_a_hook() -> Memory:
-    """A client that never loads Django and gives up soon, so a shell hook is not held up."""
+    """Return a client that never loads Django and gives up soon, so a shell hook is not held up."""
     url = "" if find_config().url else last_address(home_path())
     return Memory(url, timeout=HOOK_SECONDS, retries=0, as_agent=True)

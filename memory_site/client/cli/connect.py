@@ -55,7 +55,7 @@ def _given_key(url: str, project: str) -> str:
 
 
 def _with_server(path: Path, tool: Tool, server: dict[str, object]) -> str:
-    """The file's new text, with whatever else it configures kept."""
+    """Return the file's new text, with whatever else it configures kept."""
     text = path.read_text("utf-8-sig") if path.exists() else ""
     try:
         if tool.variable:

@@ -73,7 +73,7 @@ def add_paths(parser: ArgumentParser) -> None:
 
 
 def each_document(paths: list[Path], visit: Callable[[Document], int]) -> int:
-    """The exit status. One bad file does not stop the rest."""
+    """Process each document, and return the exit status. One bad file does not stop the rest."""
     faults = documents = chunks = 0
     for path in documents_under(paths):
         try:

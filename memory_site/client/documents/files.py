@@ -42,13 +42,13 @@ class Document:
 
     @property
     def address(self) -> str:
-        """Its path in the repository, which is the same in every checkout."""
+        """Return the file's path in the repository, which is the same in every checkout."""
         path = self.path.parent.resolve() / self.path.name
         root = repository_root(path.parent) or Path.cwd()
         return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
     def as_saved(self, chunk: Found, approval: dict[str, Any]) -> Saved:
-        """What an approved revision becomes in this document."""
+        """Return what an approved revision becomes in this document."""
         if approval["form"] == REFUSED:
             raise Invalid(approval["why"])
         if approval["form"] == PROSE:

@@ -59,7 +59,7 @@ def write(chunk: Found, saved: Saved) -> str:
 
 
 def _last_line(lines: list[str], first: int, fence: str) -> tuple[int, bool]:
-    """Where the chunk ends, and whether a fence closes it there."""
+    """Return where the chunk ends, and whether a fence closes it there."""
     unlike = None  # the first fence of another length or indent; it counts if no matching one follows
     for at in range(first + 1, len(lines)):
         line = lines[at].rstrip()

@@ -79,7 +79,7 @@ def _tagged_cells(text: str) -> Iterator[Found]:
 
 
 def _values(text: str, bracket: int) -> Iterator[tuple[Any, int, int]]:
-    """Each value, or key, in the array or object that opens there, with its span."""
+    """Yield each value, or key, in the array or object that opens there, with its span."""
     end = bracket + 1
     while text[start := _BETWEEN.match(text, end).end()] not in "]}":  # type: ignore[union-attr]
         value, end = _decoder.raw_decode(text, start)

@@ -51,7 +51,7 @@ def _kept(entries: list[tuple[str, str]]) -> list[str]:
 
 
 def _arguments(text: str) -> list[tuple[str, str]]:
-    """Split at the commas that are outside quotes and brackets."""
+    """Split the text at the commas that are outside quotes and brackets."""
     parts: list[list[str]] = [[]]
     depth = 0
     for token in _TOKEN.findall(text):

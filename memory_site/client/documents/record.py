@@ -50,7 +50,7 @@ class Found:
 
 
 def seal_of(language: str, body: str, prompt: str) -> str:
-    """The site's digest is salted, so checking a file by itself needs a plain one."""
+    """Return a plain digest, so that a file can be checked by itself. The site's digest is salted."""
     return "-".join(hashlib.sha256(text.encode()).hexdigest()[:16] for text in (f"{language}\n{body}", prompt))
 
 

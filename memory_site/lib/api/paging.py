@@ -22,7 +22,7 @@ class ListQuery(QuerySerializer):
 
 
 def fetched_if_few(rows: QuerySet[Any]) -> QuerySet[Any]:
-    """The same rows. Asked for a page in order, a database may pass over a whole project to find a rare few."""
+    """Return the same rows, by id if few. To page in order, a database may scan a whole project for a rare few."""
     ids = list(rows.order_by().values_list("pk", flat=True)[: FEW + 1])
     if len(ids) > FEW:
         return rows
@@ -34,7 +34,7 @@ def fetched_if_few(rows: QuerySet[Any]) -> QuerySet[Any]:
 def page_of(
     rows: QuerySet[Any], *, limit: int = DEFAULT_SIZE, cursor: int | None = None, order: str = "oldest", by: str = "id"
 ) -> tuple[list[Any], int | None]:
-    """One page, and the cursor of the next if there is one."""
+    """Return one page, and the cursor of the next if there is one."""
     newest = order == "newest"
     if cursor is not None:
         rows = rows.filter(**{f"{by}__{'lt' if newest else 'gt'}": cursor})
@@ -43,7 +43,7 @@ def page_of(
 
 
 def page_of_names(rows: QuerySet[Any], column: str, *, limit: int, cursor: str | None) -> tuple[list[str], str | None]:
-    """One page of the names in a column, and the cursor of the next."""
+    """Return one page of the names in a column, and the cursor of the next."""
     later = rows.filter(**{f"{column}__gt": cursor or ""}).order_by(column)
     names = list(later.values_list(column, flat=True).distinct()[: limit + 1])
     return names[:limit], names[limit - 1] if len(names) > limit else None

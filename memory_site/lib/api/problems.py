@@ -37,7 +37,7 @@ def handle_exception(error: Exception, context: Any) -> JsonResponse | None:
 
 
 def flatten(detail: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[str, str]]:
-    """DRF's nested errors as (field, message); item 3 of a batch gives `3.text`."""
+    """Yield DRF's nested errors as (field, message); item 3 of a batch gives `3.text`."""
     if isinstance(detail, dict):
         for key, item in detail.items():
             yield from flatten(item, path if key == "non_field_errors" else (*path, key))

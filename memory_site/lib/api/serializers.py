@@ -206,7 +206,7 @@ def cached_serializer(serializer_class: type[S], partial: bool = False) -> S:
 
 
 def validated(serializer_class: type[InputSerializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
-    """The API's checks for callers outside it, raising the refusal that they understand."""
+    """Run the API's checks for a caller outside it. Return the values, or raise `Invalid`."""
     try:
         return cached_serializer(serializer_class, partial).run_validation(data)
     except ValidationError as error:

@@ -36,7 +36,7 @@ def diff(old: str, new: str) -> list[Block]:
 
 
 def align(old: list[str], new: list[str]) -> Iterator[tuple[bool, list[str], list[str]]]:
-    """Alternating runs of (same, old items, new items)."""
+    """Return alternating runs of (same, old items, new items)."""
     if len(old) * len(new) > MAX_PAIRS:
         yield False, old, new
         return

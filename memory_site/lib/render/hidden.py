@@ -19,7 +19,7 @@ def has_hidden(text: str) -> bool:
 
 
 def visible(text: str) -> SafeString:
-    """Text as HTML, with each hidden character replaced by its code point."""
+    """Return the text as HTML, with each hidden character replaced by its code point."""
     marked = _HIDDEN.sub(_mark, escape(text), count=MAX_MARKED)
     return mark_safe(_HIDDEN.sub(lambda found: f"[U+{ord(found[0]):04X}]", marked))
 

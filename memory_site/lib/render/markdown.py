@@ -37,7 +37,7 @@ _parser.add_render_rule("td_open", _cell)
 
 
 def render_markdown(text: str) -> SafeString:
-    """Rendered HTML, or the source when rendering would conceal any of it."""
+    """Return rendered HTML, or the source when rendering would conceal any of it."""
     if len(text) <= MAX_CHARS and not has_hidden(text):
         tokens = _parser.parse(text)
         # A table drops extra cells, and deep nesting is cut off.
@@ -47,7 +47,7 @@ def render_markdown(text: str) -> SafeString:
 
 
 def first_language(text: str) -> str:
-    """The language of the first fenced block that names one."""
+    """Return the language of the first fenced block that names one."""
     fences = (token for token in _parser.parse(text[:MAX_CHARS]) if token.type == "fence")
     return next(filter(None, (language_of(fence.info) for fence in fences)), "")
 

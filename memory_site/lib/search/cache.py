@@ -29,16 +29,16 @@ class SearchIndex(Protocol):
 
     @property
     def version(self) -> int:
-        """Every change up to this number is committed."""
+        """Return the number up to which every change is committed."""
 
     @property
     def epoch(self) -> int:
-        """Rises when rows are deleted, which `changes` cannot report."""
+        """Return a number that rises when rows are deleted, which `changes` cannot report."""
 
     def changes(self, since: int) -> Iterator[Entry]: ...
 
     def ids(self) -> Iterable[int]:
-        """Of every row that belongs on it now."""
+        """Return the id of every row that belongs in the index now."""
 
 
 @dataclass
@@ -58,7 +58,7 @@ _loaded: OrderedDict[Hashable, _Loaded] = OrderedDict()
 
 @contextmanager
 def open_index(index: SearchIndex) -> Iterator[Corpus]:
-    """The index's corpus, caught up and locked."""
+    """Yield the index's corpus, caught up and locked."""
     with _lock:
         loaded = _loaded.setdefault(index.key, _Loaded())
         _loaded.move_to_end(index.key)

@@ -39,7 +39,7 @@ class Corpus:
         return self._size
 
     def __getitem__(self, column: str) -> NDArray[Any]:
-        """`id`, `alive` or a trait, for every slot."""
+        """Return `id`, `alive` or a trait, for every slot."""
         return self._columns[column][: self._size]
 
     @property
@@ -66,7 +66,7 @@ class Corpus:
         return held[~np.isin(held, np.fromiter(ids, np.int64))].tolist()
 
     def derived(self, work_out: Callable[["Corpus"], T]) -> T:
-        """Something worked out from the whole corpus, kept until it changes."""
+        """Return a value worked out from the whole corpus, cached until the corpus changes."""
         if work_out not in self._derived:
             self._derived[work_out] = work_out(self)
         return self._derived[work_out]
@@ -75,7 +75,7 @@ class Corpus:
         return self._keywords.match(words)
 
     def similarity(self, vector: bytes | None) -> Scores:
-        """The cosine of every slot with the vector; 0 where either side has none."""
+        """Return the cosine of every slot with the vector; 0 where either side has none."""
         if vector is None or not self["vector"].size:
             return np.zeros(self._size, np.float32)
         query = np.frombuffer(vector, np.int8).reshape(1, -1)
@@ -115,7 +115,7 @@ class Corpus:
 
 
 def best(scores: NDArray[Any], limit: int, floor: float = 0) -> Slots:
-    """The places of the highest scores above the floor, best first; of equals, the later one."""
+    """Return the places of the highest scores above the floor, best first; of equals, the later one."""
     # A sample's best scores bound the real ones from below, which spares partitioning a large array.
     places = np.flatnonzero(scores > _floor(scores[::8], limit, floor))[::-1]
     places = places[scores[places] > _floor(scores[places], limit, floor)]
@@ -123,7 +123,7 @@ def best(scores: NDArray[Any], limit: int, floor: float = 0) -> Slots:
 
 
 def _floor(scores: NDArray[Any], limit: int, floor: float) -> float:
-    """Just under the lowest of the best scores."""
+    """Return a bound just under the lowest of the best scores."""
     if len(scores) <= limit:
         return floor
     return max(floor, np.nextafter(np.partition(scores, -limit)[-limit], scores.dtype.type(-np.inf)))

@@ -37,7 +37,7 @@ class Model:
         self._truncation = Truncation(max_length=MAX_TOKENS)
 
     def embed(self, text: str) -> bytes:
-        """The mean of the token vectors, as signed bytes. Only its direction matters."""
+        """Return the mean of the token vectors, as signed bytes. Only its direction matters."""
         encoding = self._tokenizer.encode(text[:MAX_CHARS], padding=None, truncation=self._truncation)
         ids = np.array([encoding.ids], dtype=np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -45,7 +45,7 @@ class Model:
         return np.rint(vector * (127 / np.abs(vector).max())).astype(np.int8).tobytes()
 
     def embed_all(self, texts: Sequence[str]) -> list[bytes]:
-        """One text per run: in a padded batch, a quantized model's vectors depend on their neighbours."""
+        """Embed one text per run: in a padded batch, a quantized model's vectors depend on their neighbours."""
         if len(texts) < 4:
             return [self.embed(text) for text in texts]
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
@@ -81,7 +81,7 @@ class Loader:
 
 
 def _find(model: str, files: list[str]) -> str:
-    """The first of the files that the model has: in its folder, in the hub's cache, or on the hub."""
+    """Return the first of the files that the model has: in its folder, in the hub's cache, or on the hub."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import RemoteEntryNotFoundError
 

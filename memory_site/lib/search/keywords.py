@@ -37,7 +37,7 @@ class Match:
         return totals
 
     def by_word(self, wanted: Slots) -> Scores:
-        """The score of each word (the first axis) in each of the wanted slots."""
+        """Return the score of each word (the first axis) in each of the wanted slots."""
         table = np.zeros((max(len(self.postings), 1), *wanted.shape), np.float32)
         for row, (slots, scores) in zip(table, self.postings, strict=False):
             if len(slots):
@@ -46,7 +46,7 @@ class Match:
         return table
 
     def coverage(self, wanted: Slots) -> Scores:
-        """The share of the words that each wanted slot has."""
+        """Return the share of the words that each wanted slot has."""
         return (self.by_word(wanted) > 0).mean(axis=0, dtype=np.float32)
 
 

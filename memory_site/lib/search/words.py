@@ -37,7 +37,7 @@ _local = _Local()
 
 
 def words_of(text: str) -> list[str]:
-    """`readCsv` and `read_csv` both give `readcsv read csv`; unspaced scripts give characters and pairs."""
+    """Split text into search words. `readCsv` gives `readcsv read csv`; unspaced scripts give characters and pairs."""
     text = text[:MAX_CHARS]
     if _HINT_OF_COMPOUND.search(text):
         text = _COMPOUND.sub(_whole_and_parts, text)
@@ -51,7 +51,7 @@ def query_words(text: str) -> list[str]:
 
 
 def identifiers(text: str) -> list[str]:
-    """The whole form of each name such as `read_csv`."""
+    """Return the whole form of each name such as `read_csv`."""
     if not _HINT_OF_COMPOUND.search(text):
         return []
     return query_words(" ".join(name.replace("_", "").lower() for name in _COMPOUND.findall(text)))

@@ -31,7 +31,7 @@ COUNTED |= {name.replace("-", "_"): kind.model for name, kind in RECORD_KINDS.it
 
 
 def statistics(project: Project) -> dict[str, Any]:
-    """Counts take in every status; `by_status` breaks them down."""
+    """Count what the project holds. Counts take in every status; `by_status` breaks them down."""
     by_status = {
         name: counts_of(Chunk, [project]) if kind == OUTPUT else counts_of(Memory, [project], "subpart", part=kind)
         for name, kind in _REVIEWED.items()

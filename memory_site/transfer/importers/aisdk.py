@@ -94,7 +94,7 @@ def _nodes(database: Database) -> Table:
 
 
 def _split(joined: str, known: set[str]) -> list[str]:
-    """Names were joined by commas with no escaping, so take the longest run that names a node."""
+    """Split names that were joined by commas with no escaping, taking the longest run that names a node."""
     parts, names = joined.split(",") if joined else [], []
     while parts:
         length = next((n for n in range(min(len(parts), 20), 1, -1) if ",".join(parts[:n]) in known), 1)

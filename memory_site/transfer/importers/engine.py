@@ -55,7 +55,7 @@ def _convert(actor: Actor, table: Table, row: Row) -> bool:
 
 
 def _write(actor: Actor, table: Table, work: list[tuple[Row, ImportedRow]]) -> set[int]:
-    """The rows that were refused. One bad row must not take its batch with it."""
+    """Write the rows, and return those that were refused. One bad row must not take its batch with it."""
     before = [(row.target, len(row.remarks)) for row, _ in work]
     try:
         with from_first_write():

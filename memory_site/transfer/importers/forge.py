@@ -26,7 +26,7 @@ _HEADING = re.compile(
 
 
 def read_forge(folder: Path, zone: tzinfo | None, only: str | None = None) -> Store:
-    """The folder's files, or the one named."""
+    """Read the folder's files, or the one named."""
     present = [name for name in FILES if (folder / name).exists()]
     store, chosen = Store(f"{folder / (only or '')}: Nova Forge's memory", []), [only] if only else present
     entries = _records(folder / "memory.json", "entries") if "memory.json" in present else []
@@ -89,7 +89,7 @@ def _turn(row: Row) -> dict[str, Any]:
 
 
 def _markdown_notes(text: str, entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Forge's `remember` tool appends to the Markdown alone. Its lists repeat memory.json, unless edited by hand."""
+    """Read the notes that are only in the Markdown: those from Forge's `remember` tool, and edits by hand."""
     known = sorted(
         (plainly_spaced(str(entry.get("note") or "")).removesuffix("\n") for entry in entries), key=len, reverse=True
     )

@@ -20,7 +20,7 @@ NAMES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules", ".github/copilot
 
 
 def read_markdown(path: Path) -> str:
-    """Without the block that `sync_notes` keeps, whose notes came from here."""
+    """Read a Markdown file, leaving out the block that `sync_notes` keeps, whose notes came from here."""
     raw = path.read_bytes()
     try:
         if len(raw) > limits.MAX_TEXT_LENGTH:
@@ -32,7 +32,7 @@ def read_markdown(path: Path) -> str:
 
 
 def plainly_spaced(text: str) -> str:
-    """Editors leave spaces that nobody sees, and that change what Markdown takes for an item or a heading."""
+    """Normalize spaces that nobody sees, as they change what Markdown takes for an item or a heading."""
     return "".join(line.rstrip() + "\n" for line in text.replace("\N{NO-BREAK SPACE}", " ").splitlines())
 
 
@@ -45,7 +45,7 @@ def read_instructions(path: Path) -> Store:
 
 
 def _notes(text: str) -> Iterator[tuple[str, int]]:
-    """Each note, under the heading that gives it its meaning, and its line."""
+    """Yield each note, under the heading that gives it its meaning, and its line."""
     lines, heading = text.split("\n"), ""
     notes: list[tuple[list[str], int]] = []
     last: list[str] = []  # the blocks of the latest note under this heading

@@ -37,7 +37,7 @@ def memory_table(name: str, kind: str, count: int, rows: Iterable[Row], read: Ca
 
 
 def appending(action: Callable[..., Any]) -> Callable[[Actor, list[Row]], None]:
-    """History is never rewritten, so a changed row is added beside what was imported before."""
+    """Return a writer that only adds. History is never rewritten, so a changed row goes beside the earlier one."""
 
     def write(actor: Actor, batch: list[Row]) -> None:
         action(actor=actor, items=[row.values for row in batch])

@@ -24,7 +24,7 @@ class Row:
     is_changed: bool = False
 
     def time(self, column: str, zone: tzinfo | None = UTC) -> datetime | None:
-        """From ISO text or epoch seconds. Text with no offset is in `zone`; None is this machine's."""
+        """Parse ISO text or epoch seconds. Text with no offset is in `zone`; None is this machine's."""
         value: Any = self.source.get(column)
         try:
             moment = (
@@ -37,7 +37,7 @@ class Row:
             return None
 
     def json(self, column: str) -> Any:
-        """Text that is not JSON is kept as text."""
+        """Parse the column as JSON. Text that is not JSON is kept as text."""
         text = self.source.get(column)
         try:
             return json.loads(text, parse_constant=str) if isinstance(text, str) and text else text or None
@@ -82,6 +82,6 @@ class Tally:
 
 
 def numbered(identities: Iterable[Any]) -> list[tuple[Any, int]]:
-    """Tells apart rows that have no id and are alike."""
+    """Number each occurrence of an identity, to tell apart rows that have no id and are alike."""
     seen: Counter[Any] = Counter()
     return [(each, seen.update([each]) or seen[each]) for each in identities]

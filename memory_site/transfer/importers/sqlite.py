@@ -24,7 +24,7 @@ class Database:
         self.tables = {row[0] for row in self.connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
     def has(self, table: str, *columns: str) -> bool:
-        """A table of the right name and the wrong shape is refused before anything is written."""
+        """Return whether the table exists. One of the wrong shape is refused before anything is written."""
         if table not in self.tables:
             return False
         found = {row["name"] for row in self.connection.execute(f"PRAGMA table_info({table})")}
@@ -33,7 +33,7 @@ class Database:
         return True
 
     def read(self, table: str, *identity: str) -> tuple[int, Iterator[Row]]:
-        """The number of rows, and the rows in the order they were stored."""
+        """Return the number of rows, and the rows in the order they were stored."""
 
         def rows() -> Iterator[Row]:
             for found in self.connection.execute(f"SELECT * FROM {table} ORDER BY rowid"):

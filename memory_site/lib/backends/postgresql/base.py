@@ -15,10 +15,10 @@ PLANNER_SETTINGS = """
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def init_connection_state(self) -> None:
-        """A pool refuses settings that come as the `options` start-up parameter."""
+        """Apply the settings after connecting, as a pool refuses them in the `options` start-up parameter."""
         super().init_connection_state()
         self.connection.execute(PLANNER_SETTINGS)
 
     def chunked_cursor(self) -> Any:
-        """A pool may change the server's connection between transactions, which would lose a server-side cursor."""
+        """Use a server-side cursor only in a transaction, as a pool may change the connection between them."""
         return super().chunked_cursor() if self.in_atomic_block else self.cursor()
