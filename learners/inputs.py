@@ -43,13 +43,12 @@ class RecordInput(ModelInputSerializer):
     learner = TextField(required=True, help_text=LEARNER)
 
 
-def _meta(table: Any) -> Any:
+def _hidden_fields(table: type[models.Record]) -> list[str]:
     hidden = [field.name for field in table._meta.concrete_fields if field.primary_key or not field.editable]
-    return type("Meta", (), {"model": table, "exclude": ["project", *hidden]})
+    return ["project", *hidden]
 
 
 class ConceptStateInputSerializer(RecordInput):
-    Meta = _meta(models.ConceptState)
     concept = TextField(required=True)
     level = AnyCaseChoiceField(
         models.Level.values, allow_null=True, help_text="From a member it stands until one sends null."
@@ -61,43 +60,66 @@ class ConceptStateInputSerializer(RecordInput):
     add_struggle = _appended("a struggle")
     add_breakthrough = _appended("a breakthrough")
 
+    class Meta:
+        model = models.ConceptState
+        exclude = _hidden_fields(model)
+
 
 class EpisodeInputSerializer(RecordInput):
-    Meta = _meta(models.Episode)
     agent_notes = serializers.ListField(
         child=serializers.JSONField(), max_length=limits.MAX_BATCH_SIZE, required=False, help_text="Appended."
     )
 
+    class Meta:
+        model = models.Episode
+        exclude = _hidden_fields(model)
+
 
 class SessionInputSerializer(RecordInput):
-    Meta = _meta(models.Session)
     agent_calls = serializers.ListField(child=serializers.JSONField(), max_length=limits.MAX_BATCH_SIZE, required=False)
+
+    class Meta:
+        model = models.Session
+        exclude = _hidden_fields(model)
 
 
 class ThreadInputSerializer(RecordInput):
-    Meta = _meta(models.Thread)
     add_mention = _appended("a mention")
     add_partial_answer = _appended("a partial answer")
 
+    class Meta:
+        model = models.Thread
+        exclude = _hidden_fields(model)
+
 
 class DefinitionInputSerializer(RecordInput):
-    Meta = _meta(models.Definition)
+    class Meta:
+        model = models.Definition
+        exclude = _hidden_fields(model)
 
 
 class ConnectionInputSerializer(RecordInput):
-    Meta = _meta(models.Connection)
+    class Meta:
+        model = models.Connection
+        exclude = _hidden_fields(model)
 
 
 class PreferencesInputSerializer(RecordInput):
-    Meta = _meta(models.Preferences)
+    class Meta:
+        model = models.Preferences
+        exclude = _hidden_fields(model)
 
 
 class MilestoneInputSerializer(RecordInput):
-    Meta = _meta(models.Milestone)
+    class Meta:
+        model = models.Milestone
+        exclude = _hidden_fields(model)
 
 
 class CostInputSerializer(RecordInput):
-    Meta = _meta(models.Cost)
+    class Meta:
+        model = models.Cost
+        exclude = _hidden_fields(model)
 
 
 class EntryInputSerializer(InputSerializer):

@@ -156,7 +156,7 @@ class Situation:
         _rate(trace, miss, SKILL_RATE)
         trace.right += correct
         trace.outcomes = trace.outcomes[-5:] + "01"[correct]
-        trace.recent += 0.45 * (2 * correct - 1 - trace.recent)
+        trace.recent += 0.45 * ((1 if correct else -1) - trace.recent)
         trace.surprise += 0.3 * (error - trace.surprise)
 
     @property

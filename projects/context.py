@@ -93,7 +93,11 @@ def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) ->
 
 def _memory(project: Project, memory: Memory, why: dict[str, float]) -> Item:
     shared = memory.project_id != project.pk
-    label = " ".join([str(memory), *[memory.category] * (memory.kind == Kind.NOTE), *["shared"] * shared])
+    label = str(memory)
+    if memory.kind == Kind.NOTE:
+        label += f" {memory.category}"
+    if shared:
+        label += " shared"
     source = {"kind": memory.kind, "id": memory.pk, "reviewed": memory.reviewed, "shared": shared, "why": why}
     return Item(APPROVED if memory.reviewed else UNREVIEWED, label, memory.full_text, source)
 
@@ -101,6 +105,8 @@ def _memory(project: Project, memory: Memory, why: dict[str, float]) -> Item:
 def _message(section: str, message: Message, why: dict[str, float], longest: int) -> Item:
     text = f"{message.speaker or message.role}: {clip(message.content, longest)}\n{message.build_summary}"
     role = message.role if message.role in ("user", "assistant", "system", "tool") else "other"
-    label = f"{message} {role}" + f" {message.created_at:%Y-%m-%d}" * (section == EARLIER)
+    label = f"{message} {role}"
+    if section == EARLIER:
+        label += f" {message.created_at:%Y-%m-%d}"
     source = {"kind": message.kind, "id": message.pk, "reviewed": False, "why": why}
     return Item(section, label, text, source, (message.created_at, message.pk))

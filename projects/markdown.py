@@ -25,5 +25,5 @@ def _item(text: str) -> str:
 
 
 def _inert(line: str) -> str:
-    line = _INLINE.sub(lambda found: "\\" * bool(found["active"]) + found[0], line)
+    line = _INLINE.sub(lambda found: "\\" + found[0] if found["active"] else found[0], line)
     return _NUMBERED.sub(r"\1\\\2", _BLOCK_START.sub(r"\1\\\2", line))

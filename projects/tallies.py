@@ -51,13 +51,13 @@ def _triggers(model: Any, vendor: str) -> triggers.Triggers:
     for change, signs in changes.items():
         when, body, old_keys = build(model, signs)
         # An emptied part goes, as its name may be users' text.
-        tidy = f"DELETE FROM projects_tally WHERE ({_KEY}) IN ({old_keys}) AND count <= 0;" * ("OLD" in signs)
+        tidy = f"DELETE FROM projects_tally WHERE ({_KEY}) IN ({old_keys}) AND count <= 0;" if "OLD" in signs else ""
         found[f"tally_{table}_{change.lower()}"] = (f"AFTER {change} ON {table} {when}", body + tidy)
     return found
 
 
 def _by_row(model: Any, signs: dict[str, int]) -> tuple[str, str, str]:
-    moved = f"WHEN ({_key(model, 'OLD')}) != ({_key(model, 'NEW')})" * (len(signs) > 1)
+    moved = f"WHEN ({_key(model, 'OLD')}) != ({_key(model, 'NEW')})" if len(signs) > 1 else ""
     body = "".join(_add(f"VALUES ({_key(model, row)}, {sign})") for row, sign in signs.items())
     return f"FOR EACH ROW {moved}", body, f"SELECT {_key(model, 'OLD')}"
 

@@ -14,11 +14,9 @@ from projects.api.serializers import NameField
 _INTERNAL = {"project", "vector", "vector_model", "version", "trace", "tutor", "teacher", *LISTS.values()}
 
 
-def _meta(table: Any) -> Any:
+def _internal_fields(table: type[models.Record]) -> list[str]:
     internal = _INTERNAL - ({"definition"} if table is models.Definition else set())
-    return type(
-        "Meta", (), {"model": table, "exclude": [each.name for each in table._meta.fields if each.name in internal]}
-    )
+    return [each.name for each in table._meta.fields if each.name in internal]
 
 
 class Output(WrittenSerializer, serializers.ModelSerializer[Any]):
@@ -58,7 +56,6 @@ def _listed(name: str) -> Any:
 
 
 class ConceptStateSerializer(RecordSerializer):
-    Meta = _meta(models.ConceptState)
     concept = serializers.CharField(source="concept.key")
     label = serializers.CharField(source="display_name")  # type: ignore[assignment]
     level = serializers.CharField(help_text="As stated: a teacher's, else the tutor's.")
@@ -72,52 +69,80 @@ class ConceptStateSerializer(RecordSerializer):
     due = serializers.BooleanField(source="is_due")
     sources, struggles, breakthroughs = map(_listed, ["sources", "struggles", "breakthroughs"])
 
+    class Meta:
+        model = models.ConceptState
+        exclude = _internal_fields(model)
+
 
 class EpisodeSerializer(RecordSerializer):
-    Meta = _meta(models.Episode)
     current_importance = serializers.FloatField(help_text="`importance`, faded with age.")
     score = serializers.FloatField(required=False, help_text="In a search.")
     agent_notes = _listed("agent_notes")
 
+    class Meta:
+        model = models.Episode
+        exclude = _internal_fields(model)
+
 
 class SessionSerializer(RecordSerializer):
-    Meta = _meta(models.Session)
+    class Meta:
+        model = models.Session
+        exclude = _internal_fields(model)
 
 
 class ThreadSerializer(RecordSerializer):
-    Meta = _meta(models.Thread)
     mentions, partial_answers = map(_listed, ["mentions", "partial_answers"])
+
+    class Meta:
+        model = models.Thread
+        exclude = _internal_fields(model)
 
 
 class DefinitionSerializer(RecordSerializer):
-    Meta = _meta(models.Definition)
     evolution = _listed("evolution")
+
+    class Meta:
+        model = models.Definition
+        exclude = _internal_fields(model)
 
 
 class ConnectionSerializer(RecordSerializer):
-    Meta = _meta(models.Connection)
+    class Meta:
+        model = models.Connection
+        exclude = _internal_fields(model)
 
 
 class PreferencesSerializer(RecordSerializer):
-    Meta = _meta(models.Preferences)
+    class Meta:
+        model = models.Preferences
+        exclude = _internal_fields(model)
 
 
 class MilestoneSerializer(RecordSerializer):
-    Meta = _meta(models.Milestone)
+    class Meta:
+        model = models.Milestone
+        exclude = _internal_fields(model)
 
 
 class CostSerializer(RecordSerializer):
-    Meta = _meta(models.Cost)
+    class Meta:
+        model = models.Cost
+        exclude = _internal_fields(model)
 
 
 class EntrySerializer(RecordSerializer):
-    Meta = _meta(models.Entry)
+    class Meta:
+        model = models.Entry
+        exclude = _internal_fields(model)
 
 
 class AttemptSerializer(RecordSerializer):
-    Meta = _meta(models.Attempt)
     concept = serializers.CharField(source="concept.key")
     predicted = serializers.FloatField(help_text="The chance of success as estimated before this outcome was seen.")
+
+    class Meta:
+        model = models.Attempt
+        exclude = _internal_fields(model)
 
 
 SERIALIZERS = {each.Meta.model: each for each in RecordSerializer.__subclasses__()}
@@ -128,7 +153,9 @@ def present_records(rows: Sequence[Any]) -> list[dict[str, Any]]:
     if not rows:
         return []
     related = [name for name in ("learner", "entries") if hasattr(type(rows[0]), name)]
-    prefetch_related_objects(rows, *related, *["concept"] * isinstance(rows[0], models.ConceptState | models.Attempt))
+    if isinstance(rows[0], models.ConceptState | models.Attempt):
+        related.append("concept")
+    prefetch_related_objects(rows, *related)
     for row in rows if "entries" in related else []:
         entries = sorted(row.entries.all(), key=lambda entry: entry.pk)
         row.lists = {name: [entry for entry in entries if entry.list == name] for name in LISTS}

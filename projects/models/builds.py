@@ -50,5 +50,8 @@ class Build(models.Model):
     def summary(self) -> str:
         outcome = {"failed": f"{self.failed} failed", "passed": "all passed"}.get(self.outcome, self.outcome)
         parts = [f"Build with {self.model}: {self.passed}/{self.tasks} tasks ({outcome})"]
-        parts += [f"stack: {self.stack}"] * bool(self.stack) + [f"took {self.duration or 0:.0f}s"] * bool(self.duration)
+        if self.stack:
+            parts.append(f"stack: {self.stack}")
+        if self.duration:
+            parts.append(f"took {self.duration:.0f}s")
         return ", ".join(parts)

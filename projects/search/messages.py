@@ -61,8 +61,16 @@ class MessageIndex(ProjectIndex):
 
 def _signs(content: str) -> int:
     words = set(re.findall(r"[a-z]+", content[:2_000].lower()))
-    asks = ASKS * ("?" in content) + ENDS_ASKING * content.rstrip().endswith("?")
-    return asks + PERSONAL * (not words.isdisjoint(_PERSONAL)) + DATED * (not words.isdisjoint(_DATED))
+    signs = 0
+    if "?" in content:
+        signs |= ASKS
+    if content.rstrip().endswith("?"):
+        signs |= ENDS_ASKING
+    if not words.isdisjoint(_PERSONAL):
+        signs |= PERSONAL
+    if not words.isdisjoint(_DATED):
+        signs |= DATED
+    return signs
 
 
 def _name_code(speaker: str) -> int:
@@ -162,7 +170,7 @@ def _without_speakers(question: Question, known: set[int]) -> tuple[Question, se
     if not named:
         return question, named
     topic = Question(
-        " ".join(_NAME.sub(lambda name: name[0] * (_name_code(name[1]) not in named), question.text).split())
+        " ".join(_NAME.sub(lambda name: "" if _name_code(name[1]) in named else name[0], question.text).split())
     )
     return topic if topic.words else question, named
 

@@ -140,7 +140,7 @@ def run_of(revision: Revision) -> Run | None:
 def _risk(chunk: Chunk) -> int:
     run = run_of(chunk.latest)
     failed = run is not None and bool(run.error or run.execution_status.lower() in ("error", "failed"))
-    return 3 * failed + {"high": 2, "medium": 1}.get(chunk.uncertainty, 0)
+    return (3 if failed else 0) + {"high": 2, "medium": 1}.get(chunk.uncertainty, 0)
 
 
 def _pick(item: dict[str, Any], names: list[str]) -> dict[str, Any]:

@@ -37,7 +37,8 @@ class Document:
         self.text = self.raw.decode(errors="replace")
         if "\0" in self.text or self.text.encode() != self.raw:
             raise Invalid("It is not UTF-8 text. Save it as UTF-8.")
-        self.bom, self.text = _BOM * self.text.startswith(_BOM), self.text.removeprefix(_BOM)
+        self.bom = _BOM if self.text.startswith(_BOM) else ""
+        self.text = self.text.removeprefix(_BOM)
         self.chunks: list[Found] = self.format.find(self.text)
 
     @property
