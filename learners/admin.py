@@ -1,8 +1,8 @@
-from typing import Any
-
+from django import forms
 from django.contrib import admin
 from django.db import models
-from django.db.models import QuerySet
+from django.db.models import Field, Model, QuerySet
+from django.forms import ModelForm
 from django.http import HttpRequest
 
 from learners.actions.concepts import rename_concept
@@ -11,7 +11,7 @@ from learners.actions.learners import describe_learners
 from learners.actions.records import change_record, delete_record
 from learners.forms import correctable_fields, corrections, form_field
 from learners.kinds import RECORD_KINDS
-from learners.models import AnswerModel, Concept, GroupMembership, Item, Learner
+from learners.models import AnswerModel, Concept, GroupMembership, Item, Learner, Record
 from learners.roster import visible_learners, visible_records
 from memory_site.lib.forms import changed_values
 from projects.admin.base import ActionAdmin, ReadOnlyAdmin, member_actor, visible_in_projects
@@ -25,7 +25,7 @@ class CorrectingAdmin(ActionAdmin):
     correctable: list[str]
     has_add_permission = ReadOnlyAdmin.has_add_permission
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+    def get_readonly_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
         return [name for name in self.get_fields(request) if name not in self.correctable]
 
 
@@ -36,10 +36,10 @@ class LearnerAdmin(CorrectingAdmin):
     list_filter = ["last_active"]
     search_fields = ["key", "name"]
 
-    def get_queryset(self, request: Any) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Learner]:
         return visible_in_projects(request, super().get_queryset(request), visible_learners)
 
-    def save_model(self, request: HttpRequest, obj: Learner, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Learner, form: ModelForm, change: bool) -> None:
         describe_learners(actor=member_actor(request, obj.project), items=[{"learner": obj.key} | changed_values(form)])
 
     def delete_model(self, request: HttpRequest, obj: Learner) -> None:
@@ -53,17 +53,17 @@ class ConceptAdmin(CorrectingAdmin):
     search_fields = ["key", "label"]
     has_delete_permission = ReadOnlyAdmin.has_delete_permission
 
-    def save_model(self, request: HttpRequest, obj: Concept, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Concept, form: ModelForm, change: bool) -> None:
         rename_concept(actor=member_actor(request, obj.project), concept=obj, label=obj.label)
 
 
 class OfLearners(ReadOnlyAdmin):
-    def get_queryset(self, request: Any) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Record]:
         rows = super().get_queryset(request).select_related("learner")
         return visible_in_projects(request, rows, lambda actor: visible_records(actor, self.model))
 
     @admin.display(description="learner")
-    def whose(self, row: Any) -> str:
+    def whose(self, row: Record) -> str:
         return row.learner.key
 
 
@@ -72,7 +72,7 @@ class RecordAdmin(OfLearners, CorrectingAdmin):
     list_display = ["id", "summary", "whose", "created_at"]
     list_display_links = ["id", "summary"]
 
-    def __init__(self, model: Any, site: admin.AdminSite) -> None:
+    def __init__(self, model: type[Record], site: admin.AdminSite) -> None:
         super().__init__(model, site)
         self.kind, fields = _KINDS[model], model._meta.fields
         self.correctable = correctable_fields(self.kind)
@@ -82,22 +82,22 @@ class RecordAdmin(OfLearners, CorrectingAdmin):
             list_filter=[each.name for each in fields if each.choices],
         )
 
-    def get_queryset(self, request: Any) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Record]:
         return self.kind.with_concepts(super().get_queryset(request))
 
     @admin.display
-    def summary(self, row: Any) -> str:
+    def summary(self, row: Record) -> str:
         return self.kind.summary(row)
 
-    def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+    def formfield_for_dbfield(self, db_field: Field, request: HttpRequest, **kwargs: object) -> forms.Field:
         return form_field(db_field)
 
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: Record, form: ModelForm, change: bool) -> None:
         change_record(
             actor=member_actor(request, obj.project), kind=self.kind, pk=obj.pk, changes=corrections(self.kind, form)
         )
 
-    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+    def delete_model(self, request: HttpRequest, obj: Record) -> None:
         delete_record(actor=member_actor(request, obj.project), kind=self.kind, pk=obj.pk)
 
 

@@ -1,12 +1,13 @@
 """What a tutor is told about a learner."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils import timezone
 
-from learners.models import ConceptState, Definition, Episode, Learner, Milestone, Preferences, Session, Thread
+from learners.models import ConceptState, Definition, Episode, Learner, Milestone, Preferences, Record, Session, Thread
 from learners.recall import worth_recalling
 from memory_site.lib.budget import Budget
 from memory_site.lib.counters import count
@@ -75,7 +76,9 @@ def count_retrievals(actor: Actor, context: LearnerContext) -> None:
             episode.retrieval_count += 1
 
 
-def _gather(actor: Actor, learner: Learner, question: Question | None) -> dict[str, list[tuple[Any, dict[str, float]]]]:
+def _gather(
+    actor: Actor, learner: Learner, question: Question | None
+) -> dict[str, list[tuple[Record, dict[str, float]]]]:
     states = ConceptState.objects.filter(learner=learner).select_related("concept").defer("concept__ease")
     due = list(states.filter(due_at__lte=timezone.now()).order_by("due_at")[:5])
     recent = states.exclude(pk__in=[state.pk for state in due]).order_by("-updated_at")[:MAX_CONSIDERED]
@@ -93,12 +96,12 @@ def _gather(actor: Actor, learner: Learner, question: Question | None) -> dict[s
     return {"episodes": episodes} | {part: [(row, {}) for row in found] for part, found in rows.items()}
 
 
-def _asked_about_first(rows: Any, name: str, question: Question | None) -> list[Any]:
+def _asked_about_first(rows: Iterable[Record], name: str, question: Question | None) -> list[Record]:
     asked = set(question.words if question else [])
     return sorted(rows, key=lambda row: asked.isdisjoint(words_of(getattr(row, name)))) if asked else list(rows)
 
 
-def _item(part: str, row: Any, why: dict[str, float]) -> Item:
+def _item(part: str, row: Record, why: dict[str, float]) -> Item:
     label, text = _describe(row)
     source = {"kind": row._meta.model_name, "id": row.pk, "reviewed": False, "why": why, "part": part, "row": row}
     return Item(SECTIONS[part], label, text, source)

@@ -1,7 +1,5 @@
 """Everything that is held about one learner."""
 
-from typing import Any
-
 from learners.api.serializers import LearnerSerializer, present_records
 from learners.kinds import RECORD_KINDS
 from learners.models import ConceptState, Entry, Learner
@@ -11,7 +9,7 @@ from projects.api.history import MessageSerializer
 from projects.models import Message
 
 
-def export_learner(learner: Learner) -> dict[str, Any]:
+def export_learner(learner: Learner) -> dict[str, object]:
     with snapshot():
         export = cached_serializer(LearnerSerializer).to_representation(learner)
         for name, kind in RECORD_KINDS.items():

@@ -1,7 +1,6 @@
 """What each learner record may contain. Lengths, ranges and choices come from the models."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 from rest_framework import serializers
 

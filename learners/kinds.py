@@ -1,19 +1,24 @@
 """The kinds of learner record, and what is particular to storing each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from learners import inputs, models
 from learners.milestones import Awards, mark
-from learners.models import Entry
+from learners.models import Entry, Record
 from learners.models.lists import LISTS
 from memory_site.lib.api.serializers import InputSerializer
 from memory_site.lib.errors import Forbidden
 from memory_site.lib.text import headline
+from memory_site.lib.types import JSON, Values
 from projects.actor import Actor
+
+R = TypeVar("R", bound=Record)
 
 
 @dataclass
@@ -25,7 +30,7 @@ class Batch:
     entries: list[Entry] = field(default_factory=list)
     awards: Awards = field(default_factory=Awards)
 
-    def complete(self, row: Any, entries: list[Any]) -> None:
+    def complete(self, row: Any, entries: list[tuple[str, JSON, datetime | None]]) -> None:
         """Add those of another store's (list, value, time) that the record lacks."""
         held = [entry for entry in self.entries[-1:] if getattr(entry, LISTS[entry.list]) is row]
         have = [(entry.list, entry.value) for entry in [*held, *(row.entries.all() if row.pk and entries else [])]]
@@ -35,28 +40,28 @@ class Batch:
             else:
                 self.append(row, name, value, at)
 
-    def append(self, row: Any, name: str, value: Any, at: datetime | None = None) -> None:
+    def append(self, row: Record, name: str, value: JSON, at: datetime | None = None) -> None:
         owner = {"project": self.actor.project, "learner": row.learner, LISTS[name]: row}
         self.entries.append(Entry(list=name, value=value, created_at=at or self.now, **owner))
 
 
-class RecordKind:
-    model: ClassVar[Any]
+class RecordKind(Generic[R]):
+    model: type[R]
     input_class: ClassVar[type[InputSerializer]]
     identity: ClassVar[list[str] | None] = None  # posting again with these equal updates the record
     lists: ClassVar[dict[str, str]] = {}  # each input that appends, and its list
     agents_may_change: ClassVar[list[str] | None] = None  # all by default; the rest is a reviewer's correction
     headline: ClassVar[list[str]]  # what a list shows
 
-    def summary(self, row: Any) -> str:
+    def summary(self, row: R) -> str:
         parts = [getattr(row, name) for name in self.headline]
         return headline(" · ".join("; ".join(part) if isinstance(part, list) else str(part) for part in parts if part))
 
-    def with_concepts(self, rows: Any) -> Any:
+    def with_concepts(self, rows: QuerySet[R]) -> QuerySet[R]:
         has_concept = self.model in (models.ConceptState, models.Attempt)
         return rows.select_related("concept").defer("concept__ease") if has_concept else rows
 
-    def apply(self, batch: Batch, row: Any, values: dict[str, Any]) -> None:
+    def apply(self, batch: Batch, row: R, values: Values) -> None:
         for name, value in values.items():
             if name in self.lists:
                 batch.append(row, self.lists[name], value)
@@ -70,12 +75,12 @@ class RecordKind:
             row.timestamp = values.get("timestamp", row.created_at)
 
 
-class ConceptStates(RecordKind):
+class ConceptStates(RecordKind[models.ConceptState]):
     model, input_class, identity = models.ConceptState, inputs.ConceptStateInputSerializer, ["concept"]
     lists = {"add_source": "sources", "add_struggle": "struggles", "add_breakthrough": "breakthroughs"}
     headline = ["display_name", "standing"]
 
-    def apply(self, batch: Batch, row: Any, values: dict[str, Any]) -> None:
+    def apply(self, batch: Batch, row: models.ConceptState, values: Values) -> None:
         values, actor = dict(values), batch.actor
         # Renaming, tuning and a teacher's opinion are not study.
         studied = values.keys() & {"confidence", *self.lists} or (actor.is_agent and values.get("level"))
@@ -93,17 +98,17 @@ class ConceptStates(RecordKind):
         if "add_breakthrough" in values:
             batch.awards.give(row.learner, "first_breakthrough", "First breakthrough", batch.now, row.concept.key)
 
-    def _sources(self, batch: Batch, row: Any) -> list[Any]:
+    def _sources(self, batch: Batch, row: models.ConceptState) -> list[JSON]:
         entries = [entry for entry in batch.entries if entry.state is row] + ([*row.entries.all()] if row.pk else [])
         return [entry.value for entry in entries if entry.list == "sources"]
 
 
-class Episodes(RecordKind):
+class Episodes(RecordKind[models.Episode]):
     model, input_class = models.Episode, inputs.EpisodeInputSerializer
     agents_may_change = ["importance", "agent_notes"]
     headline = ["type", "content"]
 
-    def apply(self, batch: Batch, row: Any, values: dict[str, Any]) -> None:
+    def apply(self, batch: Batch, row: models.Episode, values: Values) -> None:
         values, embedded = dict(values), row.text_to_embed()
         for note in values.pop("agent_notes", []):
             batch.append(row, "agent_notes", note)
@@ -116,63 +121,63 @@ class Episodes(RecordKind):
             batch.awards.give(row.learner, "first_breakthrough", "First breakthrough", row.timestamp, concept)
 
 
-class Sessions(RecordKind):
+class Sessions(RecordKind[models.Session]):
     model, input_class, identity = models.Session, inputs.SessionInputSerializer, ["session_id"]
     headline = ["session_id", "narrative_summary"]
 
 
-class Threads(RecordKind):
+class Threads(RecordKind[models.Thread]):
     model, input_class = models.Thread, inputs.ThreadInputSerializer
     lists = {"add_mention": "mentions", "add_partial_answer": "partial_answers"}
     headline = ["status", "question"]
 
-    def apply(self, batch: Batch, row: Any, values: dict[str, Any]) -> None:
+    def apply(self, batch: Batch, row: models.Thread, values: Values) -> None:
         super().apply(batch, row, {"last_touched": batch.now} | values)
 
 
-class Definitions(RecordKind):
+class Definitions(RecordKind[models.Definition]):
     model, input_class, identity = models.Definition, inputs.DefinitionInputSerializer, ["term"]
     headline = ["term", "definition"]
 
-    def apply(self, batch: Batch, row: Any, values: dict[str, Any]) -> None:
+    def apply(self, batch: Batch, row: models.Definition, values: Values) -> None:
         if row.definition and values.get("definition", row.definition) != row.definition:
             batch.append(row, "evolution", {"definition": row.definition})
         super().apply(batch, row, values)
 
 
-class Connections(RecordKind):
+class Connections(RecordKind[models.Connection]):
     model, input_class, identity = models.Connection, inputs.ConnectionInputSerializer, ["concept_a", "concept_b"]
     headline = ["concept_a", "relationship", "concept_b"]
 
-    def apply(self, batch: Batch, row: Any, values: dict[str, Any]) -> None:
+    def apply(self, batch: Batch, row: models.Connection, values: Values) -> None:
         super().apply(batch, row, values)
         if row.source != "tutor_suggested":
             batch.awards.give(row.learner, "connection_made", "First connection between ideas", row.created_at)
 
 
-class Preferences(RecordKind):
+class Preferences(RecordKind[models.Preferences]):
     model, input_class, identity = models.Preferences, inputs.PreferencesInputSerializer, []
     headline = ["statements"]
 
 
-class Milestones(RecordKind):
+class Milestones(RecordKind[models.Milestone]):
     model, input_class = models.Milestone, inputs.MilestoneInputSerializer
     agents_may_change = ["acknowledged"]
     headline = ["type", "title"]
 
-    def apply(self, batch: Batch, row: Any, values: dict[str, Any]) -> None:
+    def apply(self, batch: Batch, row: models.Milestone, values: Values) -> None:
         super().apply(batch, row, values)
         if mark(row.type, row.concept) not in row.learner.awarded:
             row.learner.awarded.append(mark(row.type, row.concept))
 
 
-class Costs(RecordKind):
+class Costs(RecordKind[models.Cost]):
     model, input_class = models.Cost, inputs.CostInputSerializer
     agents_may_change = []
     headline = ["agent_role", "architecture", "input_tokens", "output_tokens"]
 
 
-class Entries(RecordKind):
+class Entries(RecordKind[Entry]):
     """Added through their records; here only to be corrected."""
 
     model, input_class = Entry, inputs.EntryInputSerializer
@@ -180,7 +185,7 @@ class Entries(RecordKind):
     headline = ["list", "text"]
 
 
-class Attempts(RecordKind):
+class Attempts(RecordKind[models.Attempt]):
     """Added by `record_attempts`; here only to be corrected."""
 
     model, input_class = models.Attempt, inputs.AttemptInputSerializer
@@ -203,7 +208,7 @@ RECORD_KINDS: dict[str, RecordKind] = {
 }
 
 
-def must_be_allowed_to_change(actor: Actor, kind: RecordKind, names: Any) -> None:
+def must_be_allowed_to_change(actor: Actor, kind: RecordKind, names: Iterable[str]) -> None:
     actor.must_write()
     if actor.is_agent and kind.agents_may_change is not None:
         for name in set(names) - set(kind.agents_may_change):

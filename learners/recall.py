@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
@@ -12,6 +11,7 @@ from learners.models import Episode, Learner
 from learners.models.records import EPISODE_TYPES, MONTH, faded
 from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import Corpus, Entry, best
+from memory_site.lib.search.keywords import Scores
 from memory_site.lib.search.words import words_of
 from projects.models import Project
 from projects.search.indexes import ProjectIndex
@@ -59,7 +59,7 @@ def worth_recalling(project: Project, learner: Learner, question: Question | Non
     return _reread(hits, learner)
 
 
-def _relevance_of_all(corpus: Corpus, question: Question, limit: int) -> Any:
+def _relevance_of_all(corpus: Corpus, question: Question, limit: int) -> Scores:
     scores = np.zeros(len(corpus), np.float32)
     slots, parts, related = relevance(corpus, question, corpus["alive"], limit)
     scores[slots] = sum(parts.values()) * related

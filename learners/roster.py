@@ -1,14 +1,16 @@
 """Which learners an actor reaches, and creating them on first use."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from django.db.models import QuerySet
 
-from learners.models import Concept, GroupMembership, Learner
+from learners.models import Concept, GroupMembership, Learner, Record
 from memory_site.lib.errors import Forbidden
 from projects.actor import Actor
 from projects.models import Project
+
+R = TypeVar("R", bound=Record)
 
 
 def visible_learners(actor: Actor) -> QuerySet[Learner]:
@@ -21,13 +23,15 @@ def visible_learners(actor: Actor) -> QuerySet[Learner]:
     return learners
 
 
-def ids_visible_to(actor: Actor) -> QuerySet[Any]:
+def ids_visible_to(actor: Actor) -> QuerySet[Learner, Mapping[str, object]]:
     return visible_learners(actor).values("key")
 
 
-def visible_records(actor: Actor, model: Any) -> QuerySet[Any]:
+def visible_records(actor: Actor, model: type[R]) -> QuerySet[R]:
     limited = actor.learner or actor.groups
-    return model.objects.filter(**{"learner__in": visible_learners(actor)} if limited else {"project": actor.project})
+    return model._default_manager.filter(
+        **{"learner__in": visible_learners(actor)} if limited else {"project": actor.project}
+    )
 
 
 def learner_if_known(actor: Actor, key: str) -> Learner | None:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 from learners.models import AnswerModel, Attempt, Concept, ConceptState, Item, Learner
 from learners.prediction import Ability, Ease, Situation, Trace, new_weights
 from learners.roster import known_concepts
 from memory_site.lib.bulk import save_all
 from projects.models import Project
+
+T = TypeVar("T")
 
 
 class Tracker:
@@ -67,7 +69,7 @@ class Tracker:
         for rows in ([self.model], list(learners), list(concepts), list(self.items.values()), states):
             save_all(rows)
 
-    def _part(self, row: Any, column: str, kind: type) -> Any:
+    def _part(self, row: Model, column: str, kind: type[T]) -> T:
         if (part := self._parts.get(id(row))) is None:
             part = self._parts[id(row)] = kind(**getattr(row, column))
             setattr(row, column, vars(part))

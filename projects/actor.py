@@ -31,7 +31,7 @@ class Actor:
         return cls.of_member(key.member, key)
 
     @classmethod
-    def of_user(cls, user: Any, **project: Any) -> Self:
+    def of_user(cls, user: Any, **project: object) -> Self:
         """Return the user as an actor in one project. Outsiders cannot tell that it exists."""
         lookup = {f"project__{name}": value for name, value in project.items()}
         member = Member.objects.select_related("project").filter(user=user, **lookup).first()

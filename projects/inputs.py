@@ -1,7 +1,5 @@
 """What each kind of row may contain. Every interface checks input with these."""
 
-from typing import Any
-
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.validators import RegexValidator
 from rest_framework import serializers
@@ -18,6 +16,7 @@ from memory_site.lib.api.serializers import (
     TextField,
     UTCDateTimeField,
 )
+from memory_site.lib.types import Values
 from projects.models import Fix, Kind, NodeStatus, Note, ReviewPolicy, Role, Snippet
 
 WHOSE = "The learner whom the conversation belongs to. Send it with every message of theirs."
@@ -130,7 +129,7 @@ class BuildInputSerializer(InputSerializer):
     duration = NumberField(0, 10**9, help_text="In seconds.")
     created_at = UTCDateTimeField()
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+    def validate(self, attrs: Values) -> Values:
         if attrs["passed"] + attrs["failed"] > attrs["tasks"]:
             raise serializers.ValidationError({"tasks": "This is fewer than passed and failed together."})
         return attrs
@@ -150,7 +149,7 @@ class NodeInputSerializer(InputSerializer):
         child=TextField(required=True), max_length=limits.MAX_BATCH_SIZE, required=False
     )
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+    def validate(self, attrs: Values) -> Values:
         if "result" in attrs and "result_bytes" in attrs:
             raise serializers.ValidationError({"result_base64": "Send this or `result`, not both."})
         return attrs

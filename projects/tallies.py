@@ -9,7 +9,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db import connections, transaction
-from django.db.models import Sum
+from django.db.models import Model, Sum
 
 from memory_site.lib import triggers
 from projects.models import Project, Tally
@@ -17,17 +17,19 @@ from projects.models import Project, Tally
 _KEY = "project_id, source, part, subpart"
 
 
-def counts_of(model: Any, projects: Iterable[Project | int], by: str = "part", **within: Any) -> dict[str, int]:
+def counts_of(
+    model: type[Model], projects: Iterable[Project | int], by: str = "part", **within: object
+) -> dict[str, int]:
     tallies = Tally.objects.filter(project__in=projects, source=model._meta.db_table, **within)
     return dict(tallies.values_list(by).annotate(Sum("count")).order_by(by))
 
 
-def before_migrate(using: str, plan: Any = None, **kwargs: Any) -> None:
+def before_migrate(using: str, plan: object = None, **kwargs: object) -> None:
     for model in _tallied() if plan else []:
         triggers.remove(connections[using], _triggers(model, connections[using].vendor))
 
 
-def after_migrate(using: str, **kwargs: Any) -> None:
+def after_migrate(using: str, **kwargs: object) -> None:
     connection = connections[using]
     tables = connection.introspection.table_names()
     with transaction.atomic(using), connection.cursor() as cursor:

@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, Self
+from typing import Self
 
 from django.db.models import Count, Max, Q
 from django.utils.functional import cached_property
 
 from memory_site.lib.api.paging import page_of_names
 from memory_site.lib.errors import Invalid, NotFound
+from memory_site.lib.types import Values
 from projects.models import NodeStatus, Project, WorkflowNode
 
 
@@ -78,7 +79,7 @@ class Workflow:
         return [layers[number] for number in range(len(layers))]
 
 
-def page_of_workflows(project: Project, after: str | None, limit: int) -> tuple[list[Any], str | None]:
+def page_of_workflows(project: Project, after: str | None, limit: int) -> tuple[list[Values], str | None]:
     """Return workflows by name with their counts, and the cursor of the next page."""
     names, cursor = page_of_names(project.workflow_nodes.all(), "workflow", limit=limit, cursor=after)
     counts = {status: Count("id", filter=Q(status=status)) for status in NodeStatus.values}

@@ -5,7 +5,6 @@ import io
 import json
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from django.http import FileResponse
 
@@ -68,7 +67,7 @@ def download(actor: Actor, name: str) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=filename, content_type=f"{kind}; charset=utf-8")
 
 
-def _approved(project: Project, *related: str, **lookups: Any) -> Iterator[tuple[Chunk, Revision]]:
+def _approved(project: Project, *related: str, **lookups: object) -> Iterator[tuple[Chunk, Revision]]:
     chunks = Chunk.objects.filter(project=project, kind=OUTPUT, approved__isnull=False, **lookups)
     for chunk in chunks.select_related("approved").prefetch_related(*related).order_by("id").iterator(BATCH_SIZE):
         if chunk.approved and chunk.approved.content["prompt"].strip():
@@ -88,11 +87,11 @@ def _turn(role: str, content: str) -> list[dict[str, str]]:
     return [{"role": role, "content": content}]
 
 
-def _line(value: Any) -> str:
+def _line(value: object) -> str:
     return json.dumps(value) + "\n"
 
 
-def _row(values: list[Any]) -> str:
+def _row(values: list[object]) -> str:
     texts = ["" if each is None else each if isinstance(each, str) else json.dumps(each) for each in values]
     line = io.StringIO()
     # A spreadsheet runs a cell that starts like a formula, and shows one that starts with an apostrophe.

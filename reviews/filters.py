@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -37,7 +36,7 @@ def agent_names(projects: Iterable[int]) -> list[str]:
 
 
 def filter_chunks(
-    chunks: QuerySet[Chunk], projects: Iterable[int], q: str = "", agent: str | None = None, **exact: Any
+    chunks: QuerySet[Chunk], projects: Iterable[int], q: str = "", agent: str | None = None, **exact: object
 ) -> QuerySet[Chunk]:
     for word in q.split()[:MAX_WORDS]:
         names = Q(label__icontains=word) | Q(key__icontains=word) | Q(file_path__icontains=word)
@@ -64,7 +63,7 @@ def actors_in_log(project: Project) -> list[str]:
 
 
 def filter_events(
-    events: QuerySet[Event], project: Project, action: str = "", actor: str = "", **times: Any
+    events: QuerySet[Event], project: Project, action: str = "", actor: str = "", **times: object
 ) -> QuerySet[Event]:
     if "." in action:
         events = events.filter(action=action)

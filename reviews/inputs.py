@@ -1,7 +1,6 @@
 """What a chunk, a decision and an event may contain."""
 
 import re
-from typing import Any
 
 from rest_framework import serializers
 
@@ -42,7 +41,7 @@ class ChunkUpdateSerializer(OutputEditSerializer):
     output = TextField(limits.MAX_TEXT_LENGTH)
     error = TextField(limits.MAX_TEXT_LENGTH)
 
-    def fault(self, name: str, value: Any) -> str | None:
+    def fault(self, name: str, value: object) -> str | None:
         return "Only a reviewer's decision sets this." if name == "status" else super().fault(name, value)
 
 

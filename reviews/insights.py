@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from statistics import median
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db.models import JSONField
 from django.db.models.fields.json import KeyTextTransform
@@ -13,6 +13,7 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from memory_site.lib.api.serializers import CountField, QuerySerializer
+from memory_site.lib.types import JSON
 from projects.actor import Actor, name_of
 from projects.models import Project
 from projects.tallies import counts_of
@@ -26,12 +27,20 @@ class InsightsQuery(QuerySerializer):
     days = CountField(2, max_value=366, default=30)
 
 
+class Rates(TypedDict):
+    name: str
+    decided: int
+    approval_rate: float
+    edit_rate: float
+    median_seconds: float
+
+
 @dataclass
 class Judged:
     """One submission that people have decided on."""
 
     agent: str
-    model: Any
+    model: JSON
     submitted_at: datetime
     first_decided_at: datetime
     last_decided_at: datetime
@@ -95,7 +104,7 @@ def _judged(project: Project, start: datetime) -> Iterable[Judged]:
     return judged.values()
 
 
-def _rates(groups: dict[str, list[Judged]]) -> list[dict[str, Any]]:
+def _rates(groups: dict[str, list[Judged]]) -> list[Rates]:
     return [
         {
             "name": name,

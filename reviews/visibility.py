@@ -7,7 +7,7 @@ revisions whose text it sent itself.
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from uuid import UUID
 
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils.functional import cached_property
@@ -32,7 +32,7 @@ def visible_chunk(actor: Actor, pk: int) -> Chunk:
     return chunk
 
 
-def chunks_of(actor: Actor, events: Sequence[Event]) -> dict[Any, Chunk]:
+def chunks_of(actor: Actor, events: Sequence[Event]) -> dict[UUID | None, Chunk]:
     """Return the events' chunks by uid, except those that were erased."""
     chunks = Chunk.objects.filter(project=actor.project, uid__in={event.subject for event in events})
     return {chunk.uid: chunk for chunk in chunks}
@@ -57,7 +57,7 @@ class RevisionVisibility:
 
     def __init__(self, actor: Actor, chunks: Sequence[Chunk]) -> None:
         self.actor, self.chunks = actor, chunks
-        self.sent: dict[Any, set[int]] = defaultdict(set)
+        self.sent: dict[UUID, set[int]] = defaultdict(set)
         if actor.is_agent and chunks:
             submissions = Submission.objects.filter(chunk__in=chunks, submitter=actor.identity)
             for uid, number in submissions.values_list("chunk__uid", "number"):
@@ -87,7 +87,7 @@ class RevisionVisibility:
         return self._updated_at[chunk.uid] < chunk.submitted.created_at
 
     @cached_property
-    def _updated_at(self) -> dict[Any, datetime]:
+    def _updated_at(self) -> dict[UUID | None, datetime]:
         events = Event.objects.filter(project=self.actor.project, subject__in=[chunk.uid for chunk in self.chunks])
         return dict(
             events.values_list("subject")

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from heapq import merge
-from typing import Any
 
 from django.utils import timezone
 
@@ -12,10 +11,11 @@ from learners.models import Attempt
 from learners.roster import enrol, open_concepts
 from learners.tracker import Tracker, attempts_on
 from memory_site.lib.bulk import save_all
+from memory_site.lib.types import Values
 from projects.actor import Actor
 
 
-def record_attempts(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Attempt, bool]]:
+def record_attempts(*, actor: Actor, items: Sequence[Values]) -> list[tuple[Attempt, bool]]:
     """Store the attempts. Return each, with what was predicted before it was seen, and whether it is new."""
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
@@ -57,7 +57,7 @@ def _without_repeats(sent: list[Attempt], timed: list[bool]) -> list[Attempt]:
     return kept
 
 
-def _facts(attempt: Attempt) -> tuple[Any, ...]:
+def _facts(attempt: Attempt) -> tuple[object, ...]:
     return attempt.learner_id, attempt.concept_id, attempt.item, attempt.at, attempt.correct
 
 

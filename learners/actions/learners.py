@@ -1,14 +1,14 @@
 from collections.abc import Sequence
-from typing import Any
 
 from learners.models import GroupMembership, Learner
 from learners.roster import enrol
 from memory_site.lib.bulk import save_all
 from memory_site.lib.errors import Forbidden
+from memory_site.lib.types import Values
 from projects.actor import Actor
 
 
-def describe_learners(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Learner, bool]]:
+def describe_learners(*, actor: Actor, items: Sequence[Values]) -> list[tuple[Learner, bool]]:
     """Set names, groups and last sessions. Return each learner, and whether they are new."""
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]

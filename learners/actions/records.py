@@ -1,24 +1,24 @@
 """Storing, correcting and deleting what is known of learners."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.db import IntegrityError, transaction
 
 from learners.kinds import Batch, RecordKind, must_be_allowed_to_change
-from learners.models import Attempt, ConceptState, Episode, Learner, Session
+from learners.models import Attempt, ConceptState, Episode, Learner, Record, Session
 from learners.roster import enrol, known_concepts, open_concepts, visible_records
 from learners.tracker import retrace_states
 from memory_site.lib.bulk import save_all
 from memory_site.lib.errors import Conflict, Invalid, NotFound
+from memory_site.lib.types import Values
 from projects.actions.history import erase_rows
 from projects.actor import Actor
 from projects.search.vectors import embed_rows, fill_vectors
 
 
 def store_records(
-    *, actor: Actor, kind: RecordKind, items: Sequence[dict[str, Any]], award: bool = True
-) -> list[tuple[Any, bool]]:
+    *, actor: Actor, kind: RecordKind, items: Sequence[Values], award: bool = True
+) -> list[tuple[Record, bool]]:
     """Add each item, or update the record with its identity. Return each record, and whether it is new."""
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
@@ -46,7 +46,7 @@ def store_records(
     return results
 
 
-def change_record(*, actor: Actor, kind: RecordKind, pk: int, changes: dict[str, Any]) -> Any:
+def change_record(*, actor: Actor, kind: RecordKind, pk: int, changes: Values) -> Record:
     must_be_allowed_to_change(actor, kind, changes)
     for name in changes.keys() & ({"learner", "concept"} if kind.model in (ConceptState, Attempt) else {"learner"}):
         raise Invalid("This cannot be changed. Delete the record and add it again.", field=name)
@@ -87,7 +87,7 @@ def delete_record(*, actor: Actor, kind: RecordKind, pk: int) -> None:
             row.learner.save()
 
 
-def _resolve_concepts(actor: Actor, kind: RecordKind, items: Sequence[dict[str, Any]]) -> None:
+def _resolve_concepts(actor: Actor, kind: RecordKind, items: Sequence[Values]) -> None:
     if kind.model is ConceptState:
         concepts = open_concepts(actor.project, [item["concept"] for item in items])
         for item in items:
@@ -103,7 +103,7 @@ def _resolve_concepts(actor: Actor, kind: RecordKind, items: Sequence[dict[str, 
         item[name] = known[item[name]].key if item[name] in known else item[name]
 
 
-def _stored(kind: RecordKind, learners: list[Learner], items: Sequence[dict[str, Any]]) -> dict[tuple[Any, ...], Any]:
+def _stored(kind: RecordKind, learners: list[Learner], items: Sequence[Values]) -> dict[tuple[object, ...], Record]:
     if kind.identity is None:
         return {}
     lookups = {f"{name}__in": {item[name] for item in items} for name in kind.identity}
@@ -111,7 +111,7 @@ def _stored(kind: RecordKind, learners: list[Learner], items: Sequence[dict[str,
     return {(row.learner_id, *(getattr(row, name) for name in kind.identity)): row for row in rows}
 
 
-def _save(batch: Batch, rows: list[Any]) -> None:
+def _save(batch: Batch, rows: list[Record]) -> None:
     save_all(rows)
     learners = list({row.learner for row in rows})
     for learner in learners if rows and isinstance(rows[0], Session) else []:

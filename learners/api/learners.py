@@ -1,7 +1,6 @@
 """Learners themselves: describing, exporting and erasing them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.db.models import QuerySet, prefetch_related_objects
 from drf_spectacular.utils import extend_schema
@@ -40,7 +39,7 @@ class Learners(CollectionEndpoint):
     def get_queryset(self) -> QuerySet[Learner]:
         return visible_learners(self.actor)
 
-    def serialize(self, rows: Sequence[Any]) -> list[Values]:
+    def serialize(self, rows: Sequence[Learner]) -> list[Values]:
         prefetch_related_objects(rows, "memberships")
         return super().serialize(rows)
 

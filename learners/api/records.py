@@ -16,7 +16,7 @@ from learners.actions.records import change_record, delete_record, store_records
 from learners.api.serializers import SERIALIZERS, present_records
 from learners.costs import DEFAULT_DAYS, cost_totals
 from learners.kinds import RECORD_KINDS, RecordKind
-from learners.models import Episode
+from learners.models import Episode, Record
 from learners.models.lists import LISTS
 from learners.models.records import EPISODE_TYPES, MILESTONE_TYPES, THREAD_STATUSES
 from learners.recall import search_episodes
@@ -76,13 +76,13 @@ class Corrections(ReadEndpoint):
             filters["concept"] = known_concepts(self.actor.project, [filters["concept"]]).get(filters["concept"], 0)
         return rows.filter(**filters)
 
-    def get_page_response(self, rows: QuerySet[Any]) -> Response:
+    def get_page_response(self, rows: QuerySet[Record]) -> Response:
         if "sort" not in self.query:
             return super().get_page_response(rows)
         first = rows.order_by(*self.orderings[self.query["sort"]], "-id")[: self.query.get("limit", DEFAULT_SIZE)]
         return page_response(self.request, self.serialize(list(first)), None)
 
-    def serialize(self, rows: Sequence[Any]) -> list[Values]:
+    def serialize(self, rows: Sequence[Record]) -> list[Values]:
         return present_records(rows)
 
     def partial_update(self, request: Request, pk: int, **kwargs: object) -> Response:
@@ -208,7 +208,7 @@ class TotalsQuery(QuerySerializer):
     days = CountField(1, 36_500, default=DEFAULT_DAYS)
 
 
-class CostSumsSerializer(serializers.Serializer[Any]):
+class CostSumsSerializer(serializers.Serializer[object]):
     architecture = serializers.CharField(required=False)
     calls = serializers.IntegerField()
     total_input_tokens = serializers.IntegerField()

@@ -3,27 +3,32 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import DateTimeField, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 from rest_framework import serializers
 
 from learners import models
+from learners.models import Record
 from learners.models.lists import LISTS
-from memory_site.lib.api.serializers import UTCDateTimeField, WrittenSerializer, cached_serializer
+from memory_site.lib.api.serializers import (
+    ModelOutputSerializer,
+    UTCDateTimeField,
+    WrittenSerializer,
+    cached_serializer,
+)
+from memory_site.lib.types import Values
 from projects.api.serializers import NameField
 
 _INTERNAL = {"project", "vector", "vector_model", "version", "trace", "tutor", "teacher", *LISTS.values()}
 
 
-def _internal_fields(table: type[models.Record]) -> list[str]:
+def _internal_fields(table: type[Record]) -> list[str]:
     internal = _INTERNAL - ({"definition"} if table is models.Definition else set())
     return [each.name for each in table._meta.fields if each.name in internal]
 
 
-class Output(WrittenSerializer, serializers.ModelSerializer[Any]):
-    serializer_field_mapping = serializers.ModelSerializer.serializer_field_mapping | {DateTimeField: UTCDateTimeField}
-
-    def get_validators(self) -> list[Any]:
-        return []
+class Output(WrittenSerializer, ModelOutputSerializer):
+    # Fields with a default stay optional in the schema.
+    build_standard_field = serializers.ModelSerializer.build_standard_field
 
 
 class LearnerSerializer(Output):
@@ -45,13 +50,13 @@ class RecordSerializer(Output):
     learner = serializers.CharField(source="learner.key")
 
 
-class ListedSerializer(serializers.Serializer[Any]):
+class ListedSerializer(serializers.Serializer[object]):
     id = serializers.IntegerField()
     value = serializers.JSONField()
     created_at = UTCDateTimeField(required=True)
 
 
-def _listed(name: str) -> Any:
+def _listed(name: str) -> ListedSerializer:
     return ListedSerializer(many=True, source=f"lists.{name}")
 
 
@@ -148,7 +153,7 @@ class AttemptSerializer(RecordSerializer):
 SERIALIZERS = {each.Meta.model: each for each in RecordSerializer.__subclasses__()}
 
 
-def present_records(rows: Sequence[Any]) -> list[dict[str, Any]]:
+def present_records(rows: Sequence[Any]) -> list[Values]:
     """Serialize records, which must all be of one kind."""
     if not rows:
         return []

@@ -1,7 +1,5 @@
 """What a tutor asks before it teaches: predictions and context."""
 
-from typing import Any
-
 from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -22,7 +20,7 @@ class PredictionQuery(QuerySerializer, inputs.PredictionInput):
     pass
 
 
-class PredictionSerializer(serializers.Serializer[Any]):
+class PredictionSerializer(serializers.Serializer[object]):
     predicted = serializers.FloatField()
 
 

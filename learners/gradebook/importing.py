@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from functools import cache
-from typing import Any
 
 from learners.actions.attempts import record_attempts
 from learners.actions.learners import describe_learners
@@ -15,6 +14,7 @@ from learners.roster import visible_learners
 from memory_site.lib import limits
 from memory_site.lib.digests import sha256
 from memory_site.lib.errors import Invalid
+from memory_site.lib.types import Values
 from projects.actor import Actor
 
 _SUMMARY_ROWS = {"total", "totals", "average", "class average", "mean", "points possible"}
@@ -58,7 +58,7 @@ class Names:
 class Gradebook:
     learners: Names
     concepts: Names
-    attempts: list[dict[str, Any]] = field(default_factory=list)
+    attempts: list[Values] = field(default_factory=list)
     groups: dict[str, str] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
     blank: int = 0  # cells with no answer
@@ -102,7 +102,7 @@ def _by_role(table: Table, cells: list[str]) -> dict[str, str]:
 
 def _attempts(
     book: Gradebook, table: Table, row: dict[str, str], cells: list[str], options: Options
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[Values]:
     name = row["learner"] or f"{row['first']} {row['last']}".strip()
     if name.lower() in _SUMMARY_ROWS:
         return
@@ -127,7 +127,7 @@ def _attempts(
         yield attempt | {"item": row["item"], "correct": correct, "rating": rating and int(rating)}
 
 
-def _give_keys(attempts: list[dict[str, Any]]) -> None:
+def _give_keys(attempts: list[Values]) -> None:
     """Give attempts keys. A dated answer is known again in any file, an undated one only in the same sheet."""
     facts = [repr([each["concept"].casefold(), each["item"], each["correct"], each.get("at")]) for each in attempts]
     sheet = sha256("".join(sorted(each["learner"] + fact for each, fact in zip(attempts, facts, strict=True))))

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.db import models
 
 from learners.models import fields
@@ -64,7 +62,7 @@ class Record(models.Model):
     def __str__(self) -> str:
         return f"{self._meta.verbose_name} {self.pk}"  # no text: the admin's history would outlive erasure
 
-    def latest_entries(self) -> list[Any]:
+    def latest_entries(self) -> list[models.Model]:
         """Return the last five entries in the record's lists, if its kind has any."""
         entries = self.entries.all() if hasattr(self, "entries") else []
         return sorted(entries, key=lambda entry: entry.pk)[-5:]

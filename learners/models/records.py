@@ -1,7 +1,5 @@
 """What a tutor records about a learner."""
 
-from typing import Any
-
 import numpy as np
 from django.db import models
 from django.utils import timezone
@@ -10,6 +8,7 @@ from learners.models import fields
 from learners.models.learner import Record
 from memory_site.lib.constraints import one_of, within
 from memory_site.lib.fields import ExactJSONField
+from memory_site.lib.search.keywords import Scores
 from projects.models import Searchable
 
 EPISODE_TYPES = [
@@ -39,7 +38,7 @@ MILESTONE_TYPES = [
 MONTH = 30 * 86_400
 
 
-def faded(importance: Any, age: Any) -> Any:
+def faded(importance: float | Scores, age: float | Scores) -> Scores:
     """Fade importance by a tenth a month after its first month, down to 0.1. It takes numbers or arrays."""
     return np.maximum(importance * 0.9 ** np.maximum(age / MONTH - 1, 0), np.minimum(importance, 0.1))
 

@@ -24,7 +24,7 @@ class Api:
         base = f"{self.url}/api/v1/projects/{config.project}/"
         self._http = httpx2.Client(base_url=base, headers=headers, timeout=timeout, transport=transport)
 
-    def call(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
+    def call(self, method: str, path: str, body: object = None, **query: Any) -> Any:
         """Send a request, with retries. Every try has the same Idempotency-Key, so the site writes at most once."""
         headers = {} if method == "GET" else {"Idempotency-Key": str(uuid.uuid4())}
         params = {name: value for name, value in query.items() if value is not None}
@@ -43,7 +43,7 @@ class Api:
     def get(self, path: str, **query: Any) -> Any:
         return self.call("GET", path, **query)
 
-    def post(self, path: str, body: Any = None) -> Any:
+    def post(self, path: str, body: object = None) -> Any:
         return self.call("POST", path, body)
 
     def each(self, path: str, **query: Any) -> Iterator[Any]:

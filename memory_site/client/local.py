@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import httpx2
 
@@ -18,7 +19,7 @@ def in_process() -> httpx2.BaseTransport:
 
     site = get_wsgi_application()
 
-    def application(environ: Any, start_response: Any) -> Any:
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
         # No request over a network can set this, as it does not start with HTTP_.
         response = site(environ | {"memory_site.local": True}, start_response)
         try:

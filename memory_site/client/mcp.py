@@ -1,6 +1,6 @@
 """The MCP tools. They act as an agent whatever key is behind them, so none can decide."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -141,10 +141,10 @@ def _tutor_tools(server: MCPServer, opened: Opener) -> None:
             return _only(memory.learner(learner).record(kind, **fields), "id predicted standing redacted")
 
 
-def _proposal(stored: Any) -> Answer:
+def _proposal(stored: Mapping[str, object]) -> Answer:
     return _only(stored, "id status chunk reason similar redacted")
 
 
-def _only(row: Any, names: str) -> Answer:
+def _only(row: Mapping[str, object], names: str) -> Answer:
     """Keep only the named fields, as every field costs the agent tokens."""
     return {name: row[name] for name in names.split() if name in row}

@@ -31,13 +31,13 @@ class Memory:
         self.api = Api(config, timeout=timeout, retries=retries, as_agent=as_agent, transport=transport)
         self.reviews = Reviews(self.api)
 
-    def remember(self, text: str, **fields: Any) -> Stored:
+    def remember(self, text: str, **fields: object) -> Stored:
         return self.api.post("notes/", {"text": text, **fields})
 
-    def add_snippet(self, code: str, **fields: Any) -> Stored:
+    def add_snippet(self, code: str, **fields: object) -> Stored:
         return self.api.post("snippets/", {"code": code, **fields})
 
-    def add_fix(self, error: str, original_code: str, fixed_code: str, **fields: Any) -> Stored:
+    def add_fix(self, error: str, original_code: str, fixed_code: str, **fields: object) -> Stored:
         return self.api.post(
             "fixes/", {"error": error, "original_code": original_code, "fixed_code": fixed_code, **fields}
         )
@@ -50,32 +50,32 @@ class Memory:
         return self.api.post(path, {"worked": worked, "comment": comment})
 
     def recall(
-        self, query: str, *, kind: Sequence[str] | str | None = None, limit: int = 10, **filters: Any
+        self, query: str, *, kind: Sequence[str] | str | None = None, limit: int = 10, **filters: object
     ) -> list[Result]:
         return self.api.get("search/", q=query, kind=kind, limit=limit, **filters)["results"]
 
-    def context(self, query: str = "", **options: Any) -> Context:
+    def context(self, query: str = "", **options: object) -> Context:
         return self.api.post("context/", {"query": query, **options})
 
-    def notes(self, **filters: Any) -> Iterator[Row]:
+    def notes(self, **filters: object) -> Iterator[Row]:
         return self.api.each("notes/", **filters)
 
-    def add_message(self, conversation: str, role: str, content: str, **fields: Any) -> Row:
+    def add_message(self, conversation: str, role: str, content: str, **fields: object) -> Row:
         return self.api.post("messages/", {"conversation": conversation, "role": role, "content": content, **fields})
 
-    def add_turn(self, conversation: str, user: str, assistant: str = "", **fields: Any) -> Row:
+    def add_turn(self, conversation: str, user: str, assistant: str = "", **fields: object) -> Row:
         return self.api.post("turns/", {"conversation": conversation, "user": user, "assistant": assistant, **fields})
 
-    def messages(self, conversation: str, **filters: Any) -> Iterator[Row]:
+    def messages(self, conversation: str, **filters: object) -> Iterator[Row]:
         return self.api.each("messages/", conversation=conversation, **filters)
 
-    def add_build(self, model: str, tasks: int, passed: int, **fields: Any) -> Row:
+    def add_build(self, model: str, tasks: int, passed: int, **fields: object) -> Row:
         return self.api.post("builds/", {"model": model, "tasks": tasks, "passed": passed, **fields})
 
     def get_state(self, key: str, default: Any = None) -> Any:
         return next((row["value"] for row in self.api.each("state/", key=key)), default)
 
-    def set_state(self, key: str, value: Any) -> None:
+    def set_state(self, key: str, value: object) -> None:
         if kinds := self.api.post("state/", {"key": key, "value": value})["redacted"]:
             warnings.warn(f"The state {key!r} was stored without its credentials ({', '.join(kinds)}).", stacklevel=2)
 

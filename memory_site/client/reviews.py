@@ -1,6 +1,5 @@
 import time
 from collections.abc import Iterator
-from typing import Any
 
 from memory_site.client.api import Api
 from memory_site.client.types import Chunk, Row
@@ -12,7 +11,7 @@ class Reviews:
     def __init__(self, api: Api) -> None:
         self._api = api
 
-    def submit(self, key: str, prompt: str, response: str, **fields: Any) -> Chunk:
+    def submit(self, key: str, prompt: str, response: str, **fields: object) -> Chunk:
         return self._api.post("chunks/", {"key": key, "prompt": prompt, "response": response, **fields})
 
     def get(self, chunk: int) -> Chunk:
@@ -27,25 +26,25 @@ class Reviews:
             time.sleep(min(pause := min(pause * 2, MAX_PAUSE_SECONDS), left))
         return current
 
-    def update(self, chunk: int, **fields: Any) -> Chunk:
+    def update(self, chunk: int, **fields: object) -> Chunk:
         """Store an execution result or an artifact, or answer a draft."""
         return self._api.call("PATCH", f"chunks/{chunk}/", fields)
 
-    def chunks(self, **filters: Any) -> Iterator[Chunk]:
+    def chunks(self, **filters: object) -> Iterator[Chunk]:
         return self._api.each("chunks/", **filters)
 
-    def events(self, **filters: Any) -> Iterator[Row]:
+    def events(self, **filters: object) -> Iterator[Row]:
         """Yield the log's events. Pass the last `seq` that you saw as `cursor` to get only what is new."""
         return self._api.each("events/", **filters)
 
-    def feedback(self, **filters: Any) -> Iterator[Row]:
+    def feedback(self, **filters: object) -> Iterator[Row]:
         """Yield people's decisions and comments on what you submitted. It takes a `cursor` as `events` does."""
         return self._api.each("feedback/", **filters)
 
     def next(self) -> Chunk | None:
         return self._api.post("chunks/next/")
 
-    def decide(self, chunk: Chunk, decision: str, **fields: Any) -> Chunk:
+    def decide(self, chunk: Chunk, decision: str, **fields: object) -> Chunk:
         """Decide on the revision that you fetched. It needs a reviewer's key."""
         body = {"decision": decision, "revision": chunk["revision"], **fields}
         return self._api.post(f"chunks/{chunk['id']}/decisions/", body)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from memory_site.client.api import Api
+from memory_site.client.types import Row
 
 BATCH_SIZE = 1_000
 
@@ -15,9 +16,9 @@ class Workflow:
     def __init__(self, api: Api, name: str) -> None:
         self._api, self.name = api, name
         self._nodes = {node["node"]: node for node in api.each("workflow-nodes/", workflow=name)}
-        self._made: dict[str, dict[str, Any]] = {}  # the results of this run, which nothing has redacted
+        self._made: dict[str, Row] = {}  # the results of this run, which nothing has redacted
 
-    def step(self, name: str, work: Callable[[], Any], *, after: Sequence[str] = ()) -> Any:
+    def step(self, name: str, work: Callable[[], object], *, after: Sequence[str] = ()) -> Any:
         """Return the step's result, which must be JSON or bytes.
 
         The site does not keep credentials, so a step whose result holds one runs again on every resume.
@@ -29,7 +30,7 @@ class Workflow:
         stored = self._made.get(name) or self._nodes[name]
         return stored["result"] if stored.get("result_base64") is None else base64.b64decode(stored["result_base64"])
 
-    def _run(self, name: str, work: Callable[[], Any], after: Sequence[str]) -> None:
+    def _run(self, name: str, work: Callable[[], object], after: Sequence[str]) -> None:
         # What was worked out from an earlier run of this step is stale, and stays marked if we crash.
         stale = [{"node": each, "status": "pending"} for each in self._depending_on(name)]
         self._store(*stale, {"node": name, "status": "running", "dependencies": list(after)})
@@ -44,7 +45,7 @@ class Workflow:
             message = f"Step {name!r} gave a credential ({', '.join(kinds)}), so a resume will run it again."
             warnings.warn(message, stacklevel=3)
 
-    def _recover(self, name: str, work: Callable[[], Any], after: Sequence[str]) -> None:
+    def _recover(self, name: str, work: Callable[[], object], after: Sequence[str]) -> None:
         """Run a redacted step again. Later steps stand unless more than its credentials has changed."""
         from memory_site.lib.redaction import redact
 
@@ -63,19 +64,19 @@ class Workflow:
             ]
         return found[1:]
 
-    def _store(self, *changes: dict[str, Any]) -> None:
+    def _store(self, *changes: Row) -> None:
         for start in range(0, len(changes), BATCH_SIZE):
             batch = [change | {"workflow": self.name} for change in changes[start : start + BATCH_SIZE]]
             self._nodes |= {node["node"]: node for node in self._api.post("workflow-nodes/", batch)}
 
 
-def _is_redacted(result: Any) -> bool:
+def _is_redacted(result: object) -> bool:
     from memory_site.lib.redaction import MARKER  # slow to import, and hooks have no use for it
 
     return MARKER in json.dumps(result)
 
 
-def _stored_form(result: Any) -> dict[str, Any]:
+def _stored_form(result: object) -> Row:
     if isinstance(result, bytes):
         return {"result_base64": base64.b64encode(result).decode()}
     text = json.dumps(result, allow_nan=False)
@@ -83,7 +84,7 @@ def _stored_form(result: Any) -> dict[str, Any]:
     return {"result": json.loads(text)}
 
 
-def _must_have_text_keys(value: Any) -> None:
+def _must_have_text_keys(value: object) -> None:
     """Refuse keys that are not strings, as JSON would silently turn the key 1 into "1"."""
     if isinstance(value, dict):
         if wrong := [key for key in value if not isinstance(key, str)]:

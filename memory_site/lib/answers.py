@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from markdown_it import MarkdownIt
 
 from memory_site.lib.redaction import MARKER
+from memory_site.lib.types import Values
 
 CODE, PROSE, REFUSED = "code", "prose", "refused"
 _ALIASES = {"py": "python", "python3": "python", "shell": "bash", "rscript": "r"}
@@ -21,7 +21,7 @@ class Answer:
     why: str  # where the text comes from, or why there is none
 
 
-def answer_in(content: dict[str, Any]) -> Answer:
+def answer_in(content: Values) -> Answer:
     blocks = _parser.parse(content["response"])
     fences = [token for token in blocks if token.type == "fence"]
     languages = {_ALIASES.get(name, name) for fence in fences if (name := language_of(fence.info))}

@@ -3,7 +3,6 @@
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any
 
 from django.db import OperationalError, models, transaction
 
@@ -27,7 +26,7 @@ def save_counts() -> None:
         _unsaved.clear()
     if not taken:
         return
-    alike: dict[Any, list[int]] = defaultdict(list)
+    alike: dict[tuple[type[models.Model], str, int], list[int]] = defaultdict(list)
     for (model, field, pk), amount in taken.items():
         alike[model, field, amount].append(pk)
     try:

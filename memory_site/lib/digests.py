@@ -4,12 +4,11 @@ import hashlib
 import json
 import secrets
 from datetime import UTC, datetime
-from typing import Any
 
 _encoder = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
-def canonical(value: Any) -> str:
+def canonical(value: object) -> str:
     return _encoder.encode(value)
 
 

@@ -1,18 +1,18 @@
 """Model fields."""
 
 import json
-from typing import Any
 
 from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 
 class ExactJSONField(models.JSONField):
     """JSON kept as text. PostgreSQL's jsonb would reorder its keys and respell its numbers."""
 
-    def db_type(self, connection: Any) -> str:
+    def db_type(self, connection: BaseDatabaseWrapper) -> str:
         return "text"
 
-    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
+    def get_db_prep_value(self, value: object, connection: BaseDatabaseWrapper, prepared: bool = False) -> str:
         return json.dumps(value)
 
 

@@ -21,7 +21,7 @@ def unapplied_migrations() -> bool:
 class SiteCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
-    def execute(self, *args: Any, **options: Any) -> Any:
+    def execute(self, *args: Any, **options: Any) -> str | None:
         if unapplied_migrations():
             raise CommandError("The database is not up to date. Run `memory-site migrate` first.")
         try:

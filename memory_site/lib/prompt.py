@@ -6,6 +6,7 @@ another section or another item.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from memory_site.lib.budget import Budget, count_tokens
@@ -17,7 +18,7 @@ class Item:
     label: str  # written by the site, never by a user
     text: str
     source: dict[str, Any]
-    order: tuple[Any, ...] = ()  # within a section, when that differs from the order of importance
+    order: tuple[datetime | int, ...] = ()  # within a section, when that differs from the order of importance
 
     @property
     def block(self) -> str:

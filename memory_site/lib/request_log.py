@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
@@ -24,7 +23,7 @@ def log_requests(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[Ht
 class RoutesNotPaths(logging.Filter):
     """Django's own messages about a request end with its path."""
 
-    def filter(self, record: Any) -> bool:
+    def filter(self, record: logging.LogRecord) -> bool:
         if hasattr(record, "request") and record.args:
             record.args = tuple(_route(record.request) if "/" in str(each) else each for each in record.args)
         return True

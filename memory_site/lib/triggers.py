@@ -1,10 +1,10 @@
 """Database triggers. SQLite rebuilds a table to alter it, so they are removed for a migration and put back."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from django.db import transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 
 Triggers = dict[str, tuple[str, str]]  # by name: when it fires, and its body
 
@@ -60,7 +60,7 @@ def _function_body(body: str) -> str:
     return f"BEGIN {body} RETURN OLD; END"
 
 
-def _create_on_postgresql(cursor: Any, name: str, timing: str, body: str) -> None:
+def _create_on_postgresql(cursor: CursorWrapper, name: str, timing: str, body: str) -> None:
     table = timing.partition(" ON ")[2].split()[0]
     cursor.execute(
         f"CREATE OR REPLACE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT"

@@ -2,14 +2,14 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from django.apps import apps
-from django.db.models import F
+from django.db.models import F, OrderBy
 
 from memory_site.lib.database import spooled
 from memory_site.transfer.format import FORMAT, PROJECT_FIELDS, TABLES, VERSION, fields_of, sealed
 from projects.models import Project
 
 # Rows go in id order, but for these.
-_ORDER: dict[str, list[Any]] = {
+_ORDER: dict[str, list[str | OrderBy]] = {
     "reviews.revision": ["chunk", "number"],
     "reviews.run": ["revision__chunk", "revision__number"],
     "learners.concept": [F("merged_into").asc(nulls_first=True), "id"],

@@ -10,6 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from django.apps import apps
+from django.db.models import Field
 
 from memory_site.lib.digests import canonical_time
 from memory_site.lib.errors import Invalid
@@ -72,11 +73,11 @@ TABLES = {
 }
 
 
-def fields_of(table: str) -> list[Any]:
+def fields_of(table: str) -> list[Field]:
     return [field for field in apps.get_model(table)._meta.concrete_fields if field.name != "project"]
 
 
-def _plain(value: Any) -> str:
+def _plain(value: date | UUID | bytes) -> str:
     if isinstance(value, datetime):
         return canonical_time(value)
     return str(value) if isinstance(value, UUID | date) else base64.b64encode(value).decode()
@@ -123,7 +124,7 @@ def unsealed(path: Path) -> Iterator[dict[str, Any]]:
         raise Invalid(f"{path} is cut short: its last line is missing.")
 
 
-def _check_header(path: Path, header: Any) -> None:
+def _check_header(path: Path, header: object) -> None:
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise Invalid(f"{path} is not an export of a Memory Site project.")
     if header.get("version") != VERSION:

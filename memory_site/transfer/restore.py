@@ -15,6 +15,7 @@ from django.db import DataError, IntegrityError, models, transaction
 
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Invalid
+from memory_site.lib.types import Values
 from memory_site.transfer.format import PROJECT_FIELDS, TABLES, fields_of, unsealed
 from memory_site.transfer.staging import hidden_slug, remove_abandoned_restores
 from memory_site.transfer.upgrade import upgrade_project, upgrade_records
@@ -63,7 +64,7 @@ def restore_project(path: Path, slug: str | None, show: Callable[[int, int], Non
     return project
 
 
-def _project_of(settings: dict[str, Any]) -> Project:
+def _project_of(settings: Values) -> Project:
     _must_be_known("project", settings.keys() - PROJECT_FIELDS)
     fields: list[Any] = [Project._meta.get_field(name) for name in settings]
     return Project(**{field.name: field.to_python(settings[field.name]) for field in fields})
@@ -75,7 +76,7 @@ def _must_be_known(what: str, unknown: Collection[str]) -> None:
 
 
 @transaction.atomic
-def _reveal(project: Project, slug: str, members: list[dict[str, Any]]) -> None:
+def _reveal(project: Project, slug: str, members: list[Values]) -> None:
     for member in members:
         user = User.objects.filter(username=member["username"]).first() or User.objects.create_user(member["username"])
         admit(project, user, member["role"], member["groups"])
@@ -89,12 +90,12 @@ class Restorer:
 
     def __init__(self, project: Project) -> None:
         self.project, self.table = project, ""
-        self.pending: list[tuple[Any, Any]] = []
+        self.pending: list[tuple[object, models.Model]] = []
         self.mask = secrets.randbits(128)  # makes new UUIDs from old, with no map
         self.ids = sqlite3.connect("")
         self.ids.execute("CREATE TABLE ids (name, old, new, PRIMARY KEY (name, old)) WITHOUT ROWID")
 
-    def add(self, table: str, values: dict[str, Any]) -> None:
+    def add(self, table: str, values: Values) -> None:
         if table != self.table or len(self.pending) == BATCH_SIZE or values.get("merged_into"):
             self.flush()
             _must_be_known("the export", {table} - TABLES.keys())

@@ -1,9 +1,9 @@
 """Adding, changing and withdrawing notes, snippets and fixes. All of it passes the review gate."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from memory_site.lib.errors import Invalid
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.gate import Outcome, Proposal, Shown, gate
 from projects.models import Kind, Memory, MemoryStatus
@@ -11,7 +11,7 @@ from projects.models.content import Content, as_content
 from projects.search.vectors import embed_rows, fill_vectors
 
 
-def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) -> list[Outcome]:
+def add_memories(*, actor: Actor, kind: str, items: Sequence[Values]) -> list[Outcome]:
     """Add memories. A reviewer's is approved at once; an agent's waits for a decision."""
     actor.must_write()
     proposals = []
@@ -24,7 +24,7 @@ def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) ->
     return _propose(actor, proposals)
 
 
-def change_memory(*, actor: Actor, memory: Memory, changes: dict[str, Any], shown: Shown | None = None) -> Outcome:
+def change_memory(*, actor: Actor, memory: Memory, changes: Values, shown: Shown | None = None) -> Outcome:
     """Propose a change to a memory. Approved text keeps being served until a person approves the change."""
     actor.must_write()
     return _propose(actor, [Proposal(memory, proposed_content(actor, changes, memory), shown=shown)])[0]
@@ -49,7 +49,7 @@ def erase_memories(*, actor: Actor, ids: Sequence[int]) -> None:
         gate().erase(actor, Memory.objects.filter(pk__in=ids))
 
 
-def proposed_content(actor: Actor, values: dict[str, Any], memory: Memory) -> Content:
+def proposed_content(actor: Actor, values: Values, memory: Memory) -> Content:
     """Return checked input as a revision holds it, with the id of what it supersedes turned into a uid."""
     if (replaced := values.get("supersedes")) is not None:
         reviewed = [MemoryStatus.APPROVED, MemoryStatus.SUPERSEDED]

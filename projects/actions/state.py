@@ -1,14 +1,14 @@
 from collections.abc import Sequence
-from typing import Any
 
 from django.utils import timezone
 
 from memory_site.lib.bulk import save_all
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.models import ClientState
 
 
-def store_state(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[ClientState, bool]]:
+def store_state(*, actor: Actor, items: Sequence[Values]) -> list[tuple[ClientState, bool]]:
     actor.must_write()
     project, results = actor.project, []
     with project.writing():

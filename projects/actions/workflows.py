@@ -1,17 +1,17 @@
 from collections.abc import Sequence
-from typing import Any
 
 from django.utils import timezone
 
 from memory_site.lib import limits
 from memory_site.lib.bulk import save_all
 from memory_site.lib.errors import Invalid
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.models import WorkflowNode
 from projects.workflows import Workflow
 
 
-def store_nodes(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[WorkflowNode, bool]]:
+def store_nodes(*, actor: Actor, items: Sequence[Values]) -> list[tuple[WorkflowNode, bool]]:
     """Upsert on workflow and node, keeping fields that are left out. Return each node, and whether it is new."""
     actor.must_write()
     project, results, reshaped = actor.project, [], set()

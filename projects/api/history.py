@@ -90,7 +90,7 @@ class Messages(Deletable, CollectionEndpoint):
     def get_queryset(self) -> QuerySet[Message]:
         return visible_messages(self.actor).select_related("conversation").defer("vector")
 
-    def apply_filters(self, rows: QuerySet[Any], last: int = 0, **filters: Any) -> QuerySet[Any]:
+    def apply_filters(self, rows: QuerySet[Message], last: int = 0, **filters: Any) -> QuerySet[Message]:
         if "conversation" in filters:
             learner = filters.get("conversation__learner", "")
             filters["conversation"] = conversation_named(self.actor, filters["conversation"], learner) or 0
@@ -99,7 +99,7 @@ class Messages(Deletable, CollectionEndpoint):
             rows = Message.objects.filter(conversation__in=theirs).select_related("conversation").defer("vector")
         return rows.filter(**filters)
 
-    def get_page_response(self, rows: QuerySet[Any]) -> Response:
+    def get_page_response(self, rows: QuerySet[Message]) -> Response:
         if "last" not in self.query:
             return super().get_page_response(rows)
         if clash := self.query.keys() & ListQuery._declared_fields:

@@ -76,7 +76,7 @@ class Memories(CollectionEndpoint):
     def repeats(self, count: int) -> Repeats | None:
         return Repeats(self.actor.project) if self.actor.is_agent and count <= MAX_COMPARED else None
 
-    def report(self, outcomes: Sequence[Outcome], repeats: Repeats | None) -> list[Any]:
+    def report(self, outcomes: Sequence[Outcome], repeats: Repeats | None) -> list[Values]:
         answers = self.serialize([outcome.memory for outcome in outcomes])
         for answer, outcome in zip(answers, outcomes, strict=True):
             answer["reason"] = outcome.reason or answer["reason"]
@@ -84,7 +84,7 @@ class Memories(CollectionEndpoint):
                 answer["similar"] = self.similar(repeats.of(outcome.memory))
         return answers
 
-    def similar(self, hits: list[Hit]) -> list[dict[str, Any]]:
+    def similar(self, hits: list[Hit]) -> list[Values]:
         if not hits:
             return []
         readable = visible_memories(self.actor) | shared_memories(self.actor)

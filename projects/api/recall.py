@@ -1,7 +1,5 @@
 """Search, context and the Markdown view."""
 
-from typing import Any
-
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -10,6 +8,7 @@ from rest_framework.response import Response
 
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import AnyCaseChoiceField, CountField, QuerySerializer, TextField, UTCDateTimeField
+from memory_site.lib.types import Values
 from projects.api.base import Endpoint
 from projects.api.serializers import AWAITING
 from projects.context import build_context
@@ -31,7 +30,7 @@ class SearchQuery(QuerySerializer):
     limit = CountField(1, limits.MAX_PAGE_SIZE, default=10)
 
 
-class SourceSerializer(serializers.Serializer[Any]):
+class SourceSerializer(serializers.Serializer[object]):
     kind = serializers.CharField()
     id = serializers.IntegerField()
     reviewed = serializers.BooleanField(help_text="Whether a person approved it.")
@@ -48,7 +47,7 @@ class ResultSerializer(SourceSerializer):
     speaker = serializers.CharField(required=False)
 
 
-class SearchSerializer(serializers.Serializer[Any]):
+class SearchSerializer(serializers.Serializer[object]):
     results = ResultSerializer(many=True)
     awaiting_review = serializers.IntegerField(help_text=AWAITING)
     mode = serializers.ChoiceField(["hybrid", "keyword"], help_text="`keyword` while the model is unavailable.")
@@ -70,7 +69,7 @@ class Search(Endpoint):
         results = [self.result(hit) for hit in merged(hits, limit)]
         return Response({"results": results, "awaiting_review": awaiting, "mode": search_mode()})
 
-    def result(self, hit: Hit) -> dict[str, Any]:
+    def result(self, hit: Hit) -> Values:
         row = hit.row
         result = {"kind": row.kind, "id": hit.id, "text": row.full_text, "score": hit.score, "why": hit.why}
         result |= {"reviewed": row.reviewed, "shared": row.project_id != self.actor.project.pk}
@@ -79,7 +78,7 @@ class Search(Endpoint):
         return result | {"created_at": row.created_at}
 
 
-class PromptSerializer(serializers.Serializer[Any]):
+class PromptSerializer(serializers.Serializer[object]):
     text = serializers.CharField(source="prompt.text")
     tokens = serializers.IntegerField(source="prompt.tokens", help_text="An estimate that errs high.")
     sources = SourceSerializer(many=True, source="prompt.sources")

@@ -1,7 +1,5 @@
 """How memory reads in the API."""
 
-from typing import Any
-
 from rest_framework import serializers
 
 from memory_site.lib.api.serializers import ModelOutputSerializer, UTCDateTimeField, WrittenSerializer
@@ -19,7 +17,7 @@ class NameField(serializers.CharField):
         return name_of(value)
 
 
-class SimilarSerializer(serializers.Serializer[Any]):
+class SimilarSerializer(serializers.Serializer[object]):
     id = serializers.IntegerField()
     status = serializers.ChoiceField(STATES)
     similarity = serializers.FloatField()
@@ -83,6 +81,6 @@ class MatchedFixSerializer(FixSerializer):
         fields = [*FixSerializer.Meta.fields, "confidence"]
 
 
-class MatchSerializer(serializers.Serializer[Any]):
+class MatchSerializer(serializers.Serializer[object]):
     match = MatchedFixSerializer(allow_null=True)
     awaiting_review = serializers.IntegerField(help_text=AWAITING)

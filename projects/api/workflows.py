@@ -1,7 +1,5 @@
 """Workflow nodes, and where a workflow resumes."""
 
-from typing import Any
-
 from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -59,7 +57,7 @@ class Nodes(Deletable, CollectionEndpoint):
         return self.upserted(store_nodes(actor=self.actor, items=items))
 
 
-class WorkflowSerializer(serializers.Serializer[Any]):
+class WorkflowSerializer(serializers.Serializer[object]):
     workflow = serializers.CharField()
     nodes = serializers.IntegerField()
     pending = serializers.IntegerField()

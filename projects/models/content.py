@@ -3,14 +3,14 @@
 import uuid
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
 
 from django.db import models
 
 from memory_site.lib.digests import canonical, canonical_time, sha256
 from memory_site.lib.text import headline
+from memory_site.lib.types import Values
 
-Content = dict[str, Any]
+Content = Values
 
 
 class Kind(models.TextChoices):
@@ -32,18 +32,18 @@ def fingerprint(kind: str, content: Content) -> str:
     return sha256(canonical([kind, *(part.strip() if isinstance(part, str) else part for part in identity)]))
 
 
-def as_content(values: Mapping[str, Any]) -> Content:
+def as_content(values: Mapping[str, object]) -> Content:
     """Return field values as the JSON that a revision holds."""
     return {name: _plain(value) for name, value in values.items()}
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     if isinstance(value, datetime):
         return canonical_time(value)
     return str(value) if isinstance(value, uuid.UUID | models.TextChoices) else value
 
 
-def as_text(kind: str, values: Mapping[str, Any]) -> str:
+def as_text(kind: str, values: Values) -> str:
     """Return a memory as an agent reads it."""
     if kind == Kind.NOTE:
         return values["text"]
@@ -56,7 +56,7 @@ def as_text(kind: str, values: Mapping[str, Any]) -> str:
     return "\n".join(filter(None, parts))
 
 
-def summary_of(kind: str, values: Mapping[str, Any]) -> str:
+def summary_of(kind: str, values: Values) -> str:
     """Return what a list shows of a memory."""
     if kind == Kind.FIX:
         return headline(values["description"] or values["error"].strip().rpartition("\n")[2])

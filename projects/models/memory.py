@@ -1,10 +1,11 @@
 """Notes, snippets and fixes: one table, as they share the review gate and the search index."""
 
 import uuid
+from collections.abc import Callable
 from datetime import datetime
 from functools import reduce
 from operator import or_
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django.db import models
 from django.db.models import Q
@@ -37,7 +38,7 @@ class MemoryStatus(models.TextChoices):
 EXPIRED = "expired"  # never stored: it follows from the clock
 STATES = [*MemoryStatus.values, EXPIRED]
 
-_PARSERS: dict[str, Any] = {"expires_at": datetime.fromisoformat, "supersedes": uuid.UUID}
+_PARSERS: dict[str, Callable[[str], object]] = {"expires_at": datetime.fromisoformat, "supersedes": uuid.UUID}
 
 
 def track_record(worked: int, failed: int) -> float:
@@ -175,7 +176,7 @@ class Memory(Searchable):
     def summary(self) -> str:
         return summary_of(self.kind, vars(self))
 
-    def latest_reports(self) -> Any:
+    def latest_reports(self) -> models.QuerySet[models.Model]:
         return self.reports.order_by("-id")[:5]
 
     def text_to_embed(self) -> str:

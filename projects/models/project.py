@@ -1,7 +1,6 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.db import connection, models, transaction
 from django.utils import timezone
@@ -11,6 +10,7 @@ from memory_site.lib.constraints import one_of
 from memory_site.lib.errors import Invalid, NotFound
 from memory_site.lib.redaction import redact
 from memory_site.lib.transactions import begin_writing
+from memory_site.lib.types import Values
 from memory_site.lib.wal import purge_after_commit
 
 # Fields that identify a row.
@@ -88,7 +88,7 @@ class Project(models.Model):
             return ""
         return f"Nothing can be approved while {self.quorum} people must approve and only {count} may."
 
-    def scrub(self, values: dict[str, Any]) -> dict[str, Any]:
+    def scrub(self, values: Values) -> Values:
         """Return a copy of what is about to be stored, without credentials."""
         if not self.redact:
             return dict(values)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from memory_site.lib.search.corpus import Corpus, Entry
 from memory_site.lib.search.words import words_of
+from memory_site.lib.types import Values
 from projects.error_matching.compare import Error
 from projects.models import Kind, Memory, MemoryStatus, Project
 from projects.models.content import IDENTITY, as_text
@@ -73,7 +74,7 @@ class ServedIndex(ProjectIndex):
             else:
                 yield Entry(row["id"], None)
 
-    def describe(self, row: Any) -> tuple[list[str], bytes | None]:
+    def describe(self, row: Values) -> tuple[list[str], bytes | None]:
         text = as_text(row["kind"], row)
         lead = in_lead(words_of(text[:LEAD_CHARS])) if row["kind"] == Kind.SNIPPET else []
         return words_of(text) + lead, usable(row["vector"], row["vector_model"])
@@ -90,7 +91,7 @@ class HeldBackIndex(ServedIndex):
 class ServedErrorIndex(ServedIndex):
     kinds = [Kind.FIX]
 
-    def describe(self, row: Any) -> tuple[list[str], bytes | None]:
+    def describe(self, row: Values) -> tuple[list[str], bytes | None]:
         return Error(row["error"]).words, None
 
 

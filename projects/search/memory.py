@@ -1,12 +1,13 @@
 """Ranks notes, snippets and fixes by meaning and by words."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import Corpus
+from memory_site.lib.search.keywords import Mask, Scores, Slots
 from projects.actor import Actor
 from projects.gate import gate
 from projects.models import Kind, Memory, MemoryStatus, Project
@@ -57,7 +58,7 @@ def count_awaiting_review(actor: Actor, question: Question, kinds: Sequence[str]
     return len(slots)
 
 
-def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[Hit]:
+def _rank(corpus: Corpus, question: Question, allowed: Mask, limit: int) -> list[Hit]:
     slots, parts, related = relevance(corpus, question, allowed, limit, corpus.derived(_weight_of_rare_words))
     if len(code := np.flatnonzero(_is_code(corpus["kind"][slots]))):
         parts["words"][code] += LEAD_WORDS * corpus.match(in_lead(question.topic)).coverage(slots[code])
@@ -67,12 +68,12 @@ def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[
     return top_hits(corpus["id"][slots], parts, related, limit)
 
 
-def _weight_of_rare_words(corpus: Corpus) -> Any:
+def _weight_of_rare_words(corpus: Corpus) -> Scores:
     """Return each slot's weight for rare words. It is 0 for code, which people describe in words that it lacks."""
     return np.where(_is_code(corpus["kind"]), 0, RARE_WORDS).astype(np.float32)
 
 
-def _distinctness(corpus: Corpus, slots: Any) -> Any:
+def _distinctness(corpus: Corpus, slots: Slots) -> Scores | float:
     """Score each slot's distance from the others. Generic code lies close to everything, so closeness says less."""
     if len(slots) <= 4 * CROWD:
         return 0
@@ -80,5 +81,5 @@ def _distinctness(corpus: Corpus, slots: Any) -> Any:
     return CROWDING * (nearest.mean() - nearest)
 
 
-def _is_code(kinds: Any) -> Any:
+def _is_code(kinds: NDArray[np.integer]) -> Mask:
     return kinds == KINDS.index(Kind.SNIPPET)

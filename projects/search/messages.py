@@ -7,13 +7,14 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import Corpus, Entry, best
+from memory_site.lib.search.keywords import Mask, Scores, Slots
 from memory_site.lib.search.words import words_of
 from memory_site.lib.text import fold
 from projects.actor import Actor
@@ -82,13 +83,13 @@ def _name_code(speaker: str) -> int:
 class Layout:
     """The messages in the order they were said, split into sittings."""
 
-    slots: Any
-    place: Any  # of each slot in `slots`
-    sitting: Any  # of each place
+    slots: Slots
+    place: NDArray[np.intp]  # of each slot in `slots`
+    sitting: NDArray[np.intp]  # of each place
     speakers: set[int]
     years: range
 
-    def around(self, slots: Any, offsets: list[int]) -> tuple[Any, Any]:
+    def around(self, slots: Slots, offsets: list[int]) -> tuple[Slots, Mask]:
         """Return, for each offset, the slots that many turns away, and whether they are in the same sitting."""
         wanted = self.place[slots] + np.array(offsets)[:, None]
         places = wanted.clip(0, len(self.slots) - 1)
@@ -125,7 +126,7 @@ def search_messages(
     return [hit for hit in hits if hit.row.conversation_id and hit.row.conversation.learner == learner]
 
 
-def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[Hit]:
+def _rank(corpus: Corpus, question: Question, allowed: Mask, limit: int) -> list[Hit]:
     layout = corpus.derived(_lay_out)
     topic, speakers = _without_speakers(question, layout.speakers)
     cosine, match = corpus.similarity(topic.vector), corpus.match(topic.words)
@@ -175,7 +176,7 @@ def _without_speakers(question: Question, known: set[int]) -> tuple[Question, se
     return topic if topic.words else question, named
 
 
-def _date_match(corpus: Corpus, periods: list[tuple[int, int]]) -> Any:
+def _date_match(corpus: Corpus, periods: list[tuple[int, int]]) -> Scores:
     """Score each message by its date. People tell of an event for about a week afterwards."""
     scores, times = np.zeros(len(corpus), np.float32), corpus["time"]
     for first, last in periods:

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from django.db.models import Model
 from django.utils.functional import cached_property
+from numpy.typing import NDArray
 
 from memory_site.lib.raw_select import raw_in_bulk
 from memory_site.lib.render.code import LANGUAGES
 from memory_site.lib.search.corpus import best
+from memory_site.lib.search.keywords import Mask
 from memory_site.lib.search.words import identifiers, query_words
 from projects.models import Memory, Project
 from projects.search.vectors import embed_query
+
+M = TypeVar("M", bound=Model)
 
 UNRELATED = 0.15  # a cosine below this, with no word in common, is noise
 _SETTING = frozenset(query_words("using " + " ".join(LANGUAGES)))  # "… using Python" says little about the topic
@@ -49,7 +54,9 @@ class Hit:
     row: Any = None
 
 
-def top_hits(ids: Any, parts: Mapping[str, Any], related: Any, limit: int) -> list[Hit]:
+def top_hits(
+    ids: NDArray[np.int64], parts: Mapping[str, NDArray[np.floating]], related: Mask | bool, limit: int
+) -> list[Hit]:
     """Return the best of the related candidates, by the sum of the parts."""
     table = np.array(list(parts.values()), np.float64)
     scores = table.sum(axis=0)
@@ -65,7 +72,7 @@ def merged(hits: list[Hit], limit: int) -> list[Hit]:
     return sorted(hits, key=lambda hit: -hit.score)[:limit]
 
 
-def reread(hits: list[Hit], table: Any, allowed: Callable[[Any], bool]) -> list[Hit]:
+def reread(hits: list[Hit], table: type[M], allowed: Callable[[M], bool]) -> list[Hit]:
     """Keep the hits that the database still has and allows, so a stale index can leak nothing."""
     found = {pk: row for pk, row in raw_in_bulk(table, [hit.id for hit in hits]).items() if allowed(row)}
     for hit in hits:

@@ -1,9 +1,7 @@
 """How well texts answer a question, by meaning and by words. Memory and episodes both rank with it."""
 
-from typing import Any
-
 from memory_site.lib.search.corpus import Corpus, best
-from memory_site.lib.search.keywords import Slots
+from memory_site.lib.search.keywords import Mask, Scores, Slots
 from projects.search.query import UNRELATED, Question
 
 CANDIDATES = 100
@@ -14,8 +12,8 @@ TERSE = 2  # a query of so few words is looking for those words
 
 
 def relevance(
-    corpus: Corpus, question: Question, allowed: Any, limit: int, rare_words: Any = RARE_WORDS
-) -> tuple[Slots, dict[str, Any], Any]:
+    corpus: Corpus, question: Question, allowed: Mask, limit: int, rare_words: Scores | float = RARE_WORDS
+) -> tuple[Slots, dict[str, Scores], Mask]:
     """Return the likeliest slots, the parts of their scores, and which of them are related at all."""
     meaning, match = corpus.similarity(question.vector), corpus.match(question.words)
     rare = match.totals()

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 from django.apps import apps
 from django.conf import settings
@@ -58,7 +57,7 @@ def fill_vectors(project: Project, rows: Sequence[Searchable]) -> None:
         outside_the_lock(lambda: _fill(project, type(rows[0])._base_manager.filter(pk__in=lacking)))
 
 
-def _fill(project: Project, stored: QuerySet[Any]) -> None:
+def _fill(project: Project, stored: QuerySet[Searchable]) -> None:
     if model() is None:
         return
     fresh = list(stored.all())
@@ -72,7 +71,7 @@ def _fill(project: Project, stored: QuerySet[Any]) -> None:
                 type(row)._base_manager.filter(pk=row.pk).update(**changes)
 
 
-def rows_lacking_vectors() -> list[QuerySet[Any]]:
+def rows_lacking_vectors() -> list[QuerySet[Searchable]]:
     tables = [table for table in apps.get_models() if issubclass(table, Searchable) and not table._meta.proxy]
     return [table._base_manager.exclude(vector_model=settings.EMBEDDING_MODEL) for table in tables]
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypedDict
 
 from django.db.models import QuerySet
 
@@ -20,11 +20,16 @@ from reviews.staleness import moves_since
 MAX_REASONS = 10
 
 
+class Skipped(TypedDict):
+    id: int
+    reason: str
+
+
 @dataclass
 class Results:
     decided: list[int] = field(default_factory=list)
     awaiting_others: list[int] = field(default_factory=list)  # of those decided
-    skipped: list[dict[str, Any]] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
     batch: int | None = None  # one of the decisions made, which names them all
 
     def summary(self, verb: str = "Decided") -> str:

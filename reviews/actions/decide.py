@@ -1,9 +1,8 @@
 """Deciding on a revision, and taking a decision back."""
 
-from typing import Any
-
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Forbidden, Invalid
+from memory_site.lib.types import Values
 from projects.actions.memory import proposed_content
 from projects.actor import Actor
 from projects.gate import Shown
@@ -30,7 +29,7 @@ def decide(
     as_of: int | None = None,
     comment: str = "",
     final_code: str | None = None,
-    edits: dict[str, Any] | None = None,
+    edits: Values | None = None,
 ) -> tuple[Chunk, Decision | None]:
     """Decide on a chunk. Return it with the new decision, or with None if this one had been made already."""
     actor.must_review()
@@ -90,7 +89,7 @@ def undo(*, actor: Actor, chunk_id: int, decision: int | None = None) -> Chunk:
     return chunk
 
 
-def _checked_edits(actor: Actor, chunk: Chunk, final_code: str | None, edits: dict[str, Any] | None) -> Content:
+def _checked_edits(actor: Actor, chunk: Chunk, final_code: str | None, edits: Values | None) -> Content:
     edits = dict(edits or {})
     if final_code is not None:
         if chunk.kind not in CODE_FIELD:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from django.utils import timezone
 
 from memory_site.lib.errors import Conflict
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.models import Role
 from reviews.actions.submit import Submitter
@@ -19,7 +19,7 @@ from reviews.status import is_answered
 _VERDICTS = {"approved": Verdict.APPROVE, "rejected": Verdict.REJECT}
 
 
-def import_reviews(*, actor: Actor, items: Sequence[dict[str, Any]]) -> None:
+def import_reviews(*, actor: Actor, items: Sequence[Values]) -> None:
     """Import reviews. A new one keeps its status. A changed one is pending, and never undoes a decision made here."""
     project, now = actor.project, timezone.now()
     contents = [project.scrub(item["chunk"]) for item in items]
@@ -42,7 +42,7 @@ def import_reviews(*, actor: Actor, items: Sequence[dict[str, Any]]) -> None:
         changes.save()
 
 
-def import_events(*, actor: Actor, items: Sequence[dict[str, Any]]) -> None:
+def import_events(*, actor: Actor, items: Sequence[Values]) -> None:
     project, now = actor.project, timezone.now()
     with project.writing():
         paths, keys = ({item[name] for item in items} for name in ("file_path", "key"))

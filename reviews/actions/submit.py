@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+
+from django.db.models import Model
 
 from memory_site.lib.answers import as_prompt
 from memory_site.lib.errors import Conflict, Forbidden, Invalid
+from memory_site.lib.types import Values
 from projects.actor import Actor
 from projects.models.content import Content
 from reviews.changes import Changes, chunks_to_change
@@ -19,7 +21,7 @@ EMPTY = dict.fromkeys(OUTPUT_FIELDS, "")
 _ABSOLUTE = re.compile(r"[/\\~]|[A-Za-z]:")
 
 
-def submit_chunks(*, actor: Actor, items: Sequence[dict[str, Any]], by_id: bool = False) -> list[tuple[Chunk, bool]]:
+def submit_chunks(*, actor: Actor, items: Sequence[Values], by_id: bool = False) -> list[tuple[Chunk, bool]]:
     """Upsert on file path and key. Return each chunk, and whether it is new.
 
     With `by_id`, the caller named the chunk itself, so its key cannot be a coincidence.
@@ -34,7 +36,7 @@ def submit_chunks(*, actor: Actor, items: Sequence[dict[str, Any]], by_id: bool 
 
 
 class Submitter:
-    def __init__(self, changes: Changes, items: Sequence[dict[str, Any]], *, by_id: bool = False) -> None:
+    def __init__(self, changes: Changes, items: Sequence[Values], *, by_id: bool = False) -> None:
         self.changes, self.actor, self.by_id = changes, changes.actor, by_id
         stored = chunks_to_change(self.actor.project)
         paths, keys = {item.get("file_path", "") for item in items}, {item["key"] for item in items}
@@ -42,7 +44,7 @@ class Submitter:
         self.chunks = {(chunk.file_path, chunk.key): chunk for chunk in chunks}
         self.visibility = RevisionVisibility(self.actor, chunks)
 
-    def submit(self, item: dict[str, Any]) -> tuple[Chunk, bool]:
+    def submit(self, item: Values) -> tuple[Chunk, bool]:
         path, key = item.get("file_path", ""), item["key"]
         given, details = _pick(item, OUTPUT_FIELDS), _pick(item, DETAILS)
         chunk = self.chunks.get((path, key))
@@ -79,7 +81,7 @@ class Submitter:
             self.changes.keep(chunk)
         return chunk, created
 
-    def _resubmit(self, chunk: Chunk, given: Content, details: dict[str, Any]) -> Revision | None:
+    def _resubmit(self, chunk: Chunk, given: Content, details: Values) -> Revision | None:
         """Resubmit a chunk. Return the revision that the rest of the item is about, if the actor may see it."""
         shown = self.visibility.revision(chunk)
         if not given:
@@ -113,7 +115,7 @@ class Submitter:
             return False
         return self.by_id or chunk.revisions.filter(author__in=own, is_edit=False).exists()
 
-    def _revise(self, chunk: Chunk, content: Content, details: dict[str, Any]) -> Revision:
+    def _revise(self, chunk: Chunk, content: Content, details: Values) -> Revision:
         _assign(chunk, {"agent": self.actor.name, "uncertainty": ""} | details)
         revision = self.changes.revise(chunk, content)
         self.visibility.sent[chunk.uid].add(revision.number)
@@ -124,7 +126,7 @@ class Submitter:
             self.changes.credit(chunk, revision)
             self.visibility.sent[chunk.uid].add(revision.number)
 
-    def _store_run(self, chunk: Chunk, revision: Revision, action: str, values: dict[str, Any]) -> None:
+    def _store_run(self, chunk: Chunk, revision: Revision, action: str, values: Values) -> None:
         if values and _assign(run := run_of(revision) or Run(revision=revision), values):
             self.changes.keep(run)
             if not revision._state.adding:  # otherwise the submission's own event covers it
@@ -143,11 +145,11 @@ def _risk(chunk: Chunk) -> int:
     return (3 if failed else 0) + {"high": 2, "medium": 1}.get(chunk.uncertainty, 0)
 
 
-def _pick(item: dict[str, Any], names: list[str]) -> dict[str, Any]:
+def _pick(item: Values, names: list[str]) -> Values:
     return {name: item[name] for name in names if name in item}
 
 
-def _assign(row: Any, values: dict[str, Any]) -> list[str]:
+def _assign(row: Model, values: Values) -> list[str]:
     """Set the values, and name those that differed."""
     changed = [name for name, value in values.items() if getattr(row, name) != value]
     for name in changed:

@@ -1,7 +1,5 @@
 """Deciding on many chunks at once."""
 
-from typing import Any
-
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,12 +10,12 @@ from reviews.actions.withdraw import withdraw_key_work
 from reviews.inputs import BulkDecisionSerializer, BulkUndoSerializer, WithdrawalInputSerializer
 
 
-class SkippedSerializer(serializers.Serializer[Any]):
+class SkippedSerializer(serializers.Serializer[object]):
     id = serializers.IntegerField()
     reason = serializers.CharField()
 
 
-class BulkResultsSerializer(serializers.Serializer[Any]):
+class BulkResultsSerializer(serializers.Serializer[object]):
     decided = serializers.ListField(child=serializers.IntegerField())
     awaiting_others = serializers.ListField(
         child=serializers.IntegerField(), help_text="Those decided that still need other people's approvals."
@@ -35,7 +33,7 @@ class BulkDecisions(Endpoint):
         return self.respond(decide_many(actor=self.actor, **self.get_validated_data()))
 
 
-class UndoneSerializer(serializers.Serializer[Any]):
+class UndoneSerializer(serializers.Serializer[object]):
     undone = serializers.ListField(source="decided", child=serializers.IntegerField())
     skipped = SkippedSerializer(many=True)
 
@@ -49,7 +47,7 @@ class BulkUndo(Endpoint):
         return self.respond(undo_many(actor=self.actor, **self.get_validated_data()))
 
 
-class WithdrawalSerializer(serializers.Serializer[Any]):
+class WithdrawalSerializer(serializers.Serializer[object]):
     chunks = serializers.ListField(child=serializers.IntegerField())
     kept = serializers.ListField(child=serializers.IntegerField(), help_text="The chunks of memory kept from them.")
     others = serializers.ListField(

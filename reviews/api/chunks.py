@@ -64,12 +64,12 @@ class Chunks(CollectionEndpoint):
         chunks = visible_chunks(self.actor).select_related("latest__run")
         return chunks.defer("latest__folded", "latest__run__artifact") if self.action == "list" else chunks
 
-    def apply_filters(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
+    def apply_filters(self, rows: QuerySet[Chunk], **filters: Any) -> QuerySet[Chunk]:
         if filters.get("q"):
             self.actor.must_be_person()  # a search could spell out text that an agent may not read
         return filter_chunks(rows, [self.actor.project.pk], **filters)
 
-    def serialize(self, rows: Sequence[Any]) -> list[Values]:
+    def serialize(self, rows: Sequence[Chunk]) -> list[Values]:
         visibility = RevisionVisibility(self.actor, rows)
         prefetch_endorsements(rows)
         return super().serialize(

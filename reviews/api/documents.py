@@ -1,7 +1,5 @@
 """The reviews of a document's chunks."""
 
-from typing import Any
-
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -25,7 +23,7 @@ class DocumentInputSerializer(InputSerializer):
     chunks = serializers.ListField(child=FoundChunkSerializer(), max_length=limits.MAX_BATCH_SIZE)
 
 
-class ApprovalSerializer(serializers.Serializer[Any]):
+class ApprovalSerializer(serializers.Serializer[object]):
     revision = serializers.IntegerField()
     digest = serializers.CharField()
     form = serializers.ChoiceField([CODE, PROSE, REFUSED])
@@ -34,14 +32,14 @@ class ApprovalSerializer(serializers.Serializer[Any]):
     why = serializers.CharField()
 
 
-class LinkSerializer(serializers.Serializer[Any]):
+class LinkSerializer(serializers.Serializer[object]):
     id = serializers.IntegerField(allow_null=True)
     status = serializers.CharField(help_text="A chunk's status, or `unregistered`.")
     approved_another_prompt = serializers.BooleanField()
     approvals = ApprovalSerializer(many=True, help_text="Approved, unrevoked answers to this prompt, newest first.")
 
 
-class DocumentSerializer(serializers.Serializer[Any]):
+class DocumentSerializer(serializers.Serializer[object]):
     chunks = LinkSerializer(many=True)
 
 

@@ -38,7 +38,7 @@ class Events(ListEndpoint):
     def get_queryset(self) -> QuerySet[Event]:
         return visible_events(self.actor)
 
-    def apply_filters(self, rows: QuerySet[Any], **filters: Any) -> QuerySet[Any]:
+    def apply_filters(self, rows: QuerySet[Event], **filters: Any) -> QuerySet[Event]:
         return filter_events(rows, self.actor.project, **filters)
 
     def serialize(self, rows: Sequence[Any]) -> list[Values]:

@@ -1,7 +1,5 @@
 """What can be learned from review."""
 
-from typing import Any
-
 from django.http import StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -13,14 +11,14 @@ from reviews.exports import EXPORTS, download
 from reviews.insights import InsightsQuery, insights
 
 
-class DaySerializer(serializers.Serializer[Any]):
+class DaySerializer(serializers.Serializer[object]):
     day = serializers.DateField()
     backlog = serializers.IntegerField()
     decided = serializers.IntegerField()
     median_seconds = serializers.FloatField(allow_null=True)
 
 
-class RatesSerializer(serializers.Serializer[Any]):
+class RatesSerializer(serializers.Serializer[object]):
     name = serializers.CharField()
     decided = serializers.IntegerField()
     approval_rate = serializers.FloatField()
@@ -28,7 +26,7 @@ class RatesSerializer(serializers.Serializer[Any]):
     median_seconds = serializers.FloatField()
 
 
-class InsightsSerializer(serializers.Serializer[Any]):
+class InsightsSerializer(serializers.Serializer[object]):
     days = DaySerializer(many=True)
     agents = RatesSerializer(many=True)
     models = RatesSerializer(many=True)

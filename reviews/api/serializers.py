@@ -1,10 +1,9 @@
 """How reviews read in the API."""
 
-from typing import Any
-
 from rest_framework import serializers
 
 from memory_site.lib.api.serializers import UTCDateTimeField, WrittenSerializer
+from memory_site.lib.types import Values
 from projects.actor import name_of
 from projects.api.serializers import NameField
 from reviews.actions.submit import run_of
@@ -53,7 +52,7 @@ class ChunkSerializer(WrittenSerializer):
     updated_at = UTCDateTimeField(required=True)
 
 
-def chunk_values(chunk: Chunk, visibility: RevisionVisibility, *, with_artifact: bool) -> dict[str, Any]:
+def chunk_values(chunk: Chunk, visibility: RevisionVisibility, *, with_artifact: bool) -> Values:
     """Return the chunk's columns, overlaid with the revision that this actor may read."""
     revision = visibility.revision(chunk)
     run = revision and run_of(revision)
@@ -105,7 +104,7 @@ class DecisionSerializer(serializers.Serializer[Decision]):
     created_at = UTCDateTimeField(required=True)
 
 
-class PromotedSerializer(serializers.Serializer[Any]):
+class PromotedSerializer(serializers.Serializer[object]):
     id = serializers.IntegerField()
     kind = serializers.CharField()
     status = serializers.CharField()
@@ -126,7 +125,7 @@ class EventSerializer(WrittenSerializer):
     created_at = UTCDateTimeField(required=True)
 
 
-class VerificationSerializer(serializers.Serializer[Any]):
+class VerificationSerializer(serializers.Serializer[object]):
     ok = serializers.BooleanField()
     fault = serializers.CharField(help_text="The first thing found wrong.")
     events = serializers.IntegerField()

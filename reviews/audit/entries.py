@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from uuid import UUID
 
 from django.utils.functional import cached_property
 
@@ -35,7 +35,7 @@ class Entry:
 def entries(project: Project, events: Sequence[Event]) -> list[Entry]:
     """Return the entries of any events, each with its chunk and revision."""
     subjects = {event.subject for event in events if event.subject}
-    chunks: dict[Any, Chunk] = {
+    chunks: dict[UUID | None, Chunk] = {
         chunk.uid: chunk for chunk in Chunk.objects.filter(project=project, uid__in=subjects).defer("comment")
     }
     numbers = {event.facts["revision"] for event in events if event.subject}

@@ -1,8 +1,8 @@
 """Appends to a project's audit chain."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
 
 from django.utils import timezone
 
@@ -29,8 +29,8 @@ class Log:
         chunk: Chunk | None = None,
         *,
         revision: Revision | None = None,
-        detail: Any = None,
-        data: dict[str, Any] | None = None,
+        detail: object = None,
+        data: Mapping[str, object] | None = None,
     ) -> Event:
         """Append an event. Users' text goes in `detail`, which is erased with the chunk; `data` stays for ever."""
         actor, project = self.actor, self.actor.project
@@ -39,7 +39,7 @@ class Log:
         event = Event(
             project_id=project.pk, seq=project.event_count, action=action, actor=actor.identity, created_at=self.now
         )
-        facts: dict[str, Any] = {
+        facts: dict[str, object] = {
             "chain": str(project.chain_id),
             "seq": event.seq,
             "at": canonical_time(self.now),

@@ -1,7 +1,5 @@
 """Database triggers that keep events append-only and revisions unchanged."""
 
-from typing import Any
-
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
@@ -50,11 +48,11 @@ def remove(connection: BaseDatabaseWrapper) -> None:
     triggers.remove(connection, _triggers(connection.vendor))
 
 
-def before_migrate(using: str, plan: Any = None, **kwargs: Any) -> None:
+def before_migrate(using: str, plan: object = None, **kwargs: object) -> None:
     if plan:
         remove(connections[using])
 
 
-def after_migrate(using: str, **kwargs: Any) -> None:
+def after_migrate(using: str, **kwargs: object) -> None:
     if "reviews_event" in connections[using].introspection.table_names():
         install(connections[using])

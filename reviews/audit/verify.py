@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import UUID
 
 from memory_site.lib.database import snapshot
 from memory_site.lib.digests import canonical_time, sha256
@@ -91,7 +92,7 @@ class _History:
 
     last: dict[str, Any] = field(default_factory=dict)
     revisions: dict[int, tuple[str, str]] = field(default_factory=dict)  # digest and author
-    decisions: dict[int, list[Any]] = field(default_factory=dict)
+    decisions: dict[int, list[object]] = field(default_factory=dict)
 
     def read(self, event: Any) -> None:
         facts, detail = json.loads(event.record), event.detail__text
@@ -113,7 +114,7 @@ def _check_chunks(project: Project) -> None:
     events = project.events.values_list("subject", "seq", "action", "actor", "record", *_DETAIL, named=True)
     while batch := list(chunks.filter(id__gt=last)[:BATCH_SIZE]):
         last, ids = batch[-1].pk, [chunk.pk for chunk in batch]
-        histories: dict[Any, _History] = {chunk.uid: _History() for chunk in batch}
+        histories: dict[UUID | None, _History] = {chunk.uid: _History() for chunk in batch}
         for event in sorted(events.filter(subject__in=histories), key=lambda event: event.seq):
             histories[event.subject].read(event)
         revisions = _by_chunk(Revision.objects.filter(chunk__in=ids).defer("folded", "created_at"))

@@ -9,6 +9,7 @@ from django.utils.functional import cached_property
 
 from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
+from memory_site.lib.types import JSON
 from projects.models import Kind, Memory, Project
 
 if TYPE_CHECKING:
@@ -133,7 +134,7 @@ class Chunk(models.Model):
         return f"{self.kind} {self.memory_id}" if self.memory_id else self.label or self.key
 
     @property
-    def state(self) -> dict[str, Any]:
+    def state(self) -> dict[str, JSON]:
         """Return the state that each event records, and that verification compares with the last of them."""
         return {
             "status": str(self.status),

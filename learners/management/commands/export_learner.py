@@ -1,5 +1,4 @@
 import json
-from typing import Any
 
 from learners.export import export_learner
 from learners.management.base import LearnerCommand
@@ -10,5 +9,5 @@ from projects.actor import Actor
 class Command(LearnerCommand):
     help = "Print everything that is held about a learner, as JSON."
 
-    def act(self, actor: Actor, learner: Learner, /, **options: Any) -> None:
+    def act(self, actor: Actor, learner: Learner, /, **options: object) -> None:
         self.stdout.write(json.dumps(export_learner(learner), indent=2))

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from learners.costs import DEFAULT_DAYS, cost_totals
 from learners.models import Cost
@@ -16,7 +15,7 @@ class Command(ProjectCommand):
         parser.add_argument("learner", nargs="?", help="one learner (default: all)")
         parser.add_argument("--days", type=int, default=DEFAULT_DAYS)
 
-    def handle(self, *, slug: str, learner: str | None, days: int, **options: Any) -> None:
+    def handle(self, *, slug: str, learner: str | None, days: int, **options: object) -> None:
         if not 0 < days <= 36_500:
             raise Invalid("--days must be from 1 to 36500.")
         costs = visible_records(operator_of(slug), Cost)

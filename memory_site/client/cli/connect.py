@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from getpass import getpass
 from pathlib import Path
 
@@ -54,7 +55,7 @@ def _given_key(url: str, project: str) -> str:
     return key
 
 
-def _with_server(path: Path, tool: Tool, server: dict[str, object]) -> str:
+def _with_server(path: Path, tool: Tool, server: Mapping[str, object]) -> str:
     """Return the file's new text, with whatever else it configures kept."""
     text = path.read_text("utf-8-sig") if path.exists() else ""
     try:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from memory_site.client import Memory, errors
 from memory_site.client.documents.files import Document, documents_under
 from memory_site.client.documents.record import Found
+from memory_site.client.types import Row
 from memory_site.lib.errors import Invalid
 
 SAVED, EMPTY, UNSAVED = "saved", "empty", "approved but not saved back"
@@ -23,7 +23,7 @@ PASSING = (SAVED, EMPTY)
 class ChunkCheck:
     document: Document
     chunk: Found
-    review: dict[str, Any] | None  # None when the site was not asked
+    review: Row | None  # None when the site was not asked
 
     @property
     def state(self) -> str:
@@ -47,7 +47,7 @@ class ChunkCheck:
         name = self.chunk.label or " ".join(self.chunk.prompt.split())[:40]
         print(f"{self.document.path}:{self.chunk.line}: {name!r}: {words}")
 
-    def _holds(self, approval: dict[str, Any]) -> bool:
+    def _holds(self, approval: Row) -> bool:
         with suppress(Invalid):
             held, approved = self.chunk.saved, self.document.as_saved(self.chunk, approval)
             return held is not None and (held.language, held.body) == (approved.language, approved.body)

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from memory_site.client.config import repository_root
 from memory_site.client.documents import knitr, notebook, record
 from memory_site.client.documents.record import Found, Saved
+from memory_site.client.types import Row
 from memory_site.lib import limits
 from memory_site.lib.answers import PROSE, REFUSED
 from memory_site.lib.errors import Invalid
@@ -48,7 +48,7 @@ class Document:
         root = repository_root(path.parent) or Path.cwd()
         return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
-    def as_saved(self, chunk: Found, approval: dict[str, Any]) -> Saved:
+    def as_saved(self, chunk: Found, approval: Row) -> Saved:
         """Return what an approved revision becomes in this document."""
         if approval["form"] == REFUSED:
             raise Invalid(approval["why"])

@@ -8,6 +8,7 @@ from typing import Any
 
 from memory_site.lib.answers import as_prompt
 from memory_site.lib.errors import Invalid
+from memory_site.lib.types import JSON
 
 MARKDOWN = "markdown"
 LANGUAGES = {"r", "python", "julia", "bash", "sh", "ruby", "perl"}  # those in which # starts a comment
@@ -75,7 +76,7 @@ def read_code(language: str, lines: list[str]) -> tuple[str, Saved] | None:
     return None
 
 
-def prose_lines(prompt: str, saved: Saved, **kept: Any) -> list[str]:
+def prose_lines(prompt: str, saved: Saved, **kept: JSON) -> list[str]:
     facts = {"prompt": prompt, **kept, "revision": saved.revision, "digest": saved.digest, "seal": saved.seal}
     # knitr runs inline code inside comments too.
     text = re.sub(r"[`<>]|-(?=-)", lambda found: f"\\u{ord(found[0]):04x}", json.dumps(facts, ensure_ascii=False))

@@ -1,8 +1,8 @@
 """Lists go by cursor, so rows that arrive or leave meanwhile never shift a page."""
 
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,6 +10,8 @@ from rest_framework.utils.urls import replace_query_param
 
 from memory_site.lib import limits
 from memory_site.lib.api.serializers import AnyCaseChoiceField, CountField, QuerySerializer
+
+M = TypeVar("M", bound=Model)
 
 DEFAULT_SIZE = 50
 FEW = 1_000
@@ -21,7 +23,7 @@ class ListQuery(QuerySerializer):
     order = AnyCaseChoiceField(["oldest", "newest"], help_text="Which rows come first; `oldest` by default.")
 
 
-def fetched_if_few(rows: QuerySet[Any]) -> QuerySet[Any]:
+def fetched_if_few(rows: QuerySet[M]) -> QuerySet[M]:
     """Return the same rows, by id if few. To page in order, a database may scan a whole project for a rare few."""
     ids = list(rows.order_by().values_list("pk", flat=True)[: FEW + 1])
     if len(ids) > FEW:
@@ -32,8 +34,8 @@ def fetched_if_few(rows: QuerySet[Any]) -> QuerySet[Any]:
 
 
 def page_of(
-    rows: QuerySet[Any], *, limit: int = DEFAULT_SIZE, cursor: int | None = None, order: str = "oldest", by: str = "id"
-) -> tuple[list[Any], int | None]:
+    rows: QuerySet[M], *, limit: int = DEFAULT_SIZE, cursor: int | None = None, order: str = "oldest", by: str = "id"
+) -> tuple[list[M], int | None]:
     """Return one page, and the cursor of the next if there is one."""
     newest = order == "newest"
     if cursor is not None:
@@ -42,14 +44,16 @@ def page_of(
     return page[:limit], getattr(page[limit - 1], by) if len(page) > limit else None
 
 
-def page_of_names(rows: QuerySet[Any], column: str, *, limit: int, cursor: str | None) -> tuple[list[str], str | None]:
+def page_of_names(
+    rows: QuerySet[Model], column: str, *, limit: int, cursor: str | None
+) -> tuple[list[str], str | None]:
     """Return one page of the names in a column, and the cursor of the next."""
     later = rows.filter(**{f"{column}__gt": cursor or ""}).order_by(column)
     names = list(later.values_list(column, flat=True).distinct()[: limit + 1])
     return names[:limit], names[limit - 1] if len(names) > limit else None
 
 
-def page_response(request: Request, results: Any, cursor: Any) -> Response:
+def page_response(request: Request, results: object, cursor: int | str | None) -> Response:
     following = None if cursor is None else replace_query_param(request.build_absolute_uri(), "cursor", cursor)
     return Response({"results": results, "next": following})
 
@@ -61,9 +65,9 @@ class Paging(BasePagination):
         page, self.cursor = page_of(queryset, by=view.cursor_field, **paging)
         return page
 
-    def get_paginated_response(self, data: Any) -> Response:
+    def get_paginated_response(self, data: object) -> Response:
         return page_response(self.request, data, self.cursor)
 
-    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+    def get_paginated_response_schema(self, schema: dict[str, object]) -> dict[str, object]:
         properties = {"results": schema, "next": {"type": "string", "format": "uri", "nullable": True}}
         return {"type": "object", "required": ["results", "next"], "properties": properties}

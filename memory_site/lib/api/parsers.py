@@ -15,7 +15,7 @@ _TOO_DEEP = f"Nested more than {limits.MAX_NESTING} levels deep."
 
 
 class StrictJSONParser(JSONParser):
-    def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
+    def parse(self, stream: IO[bytes], media_type: str | None = None, parser_context: object = None) -> Any:
         return load_json(stream.read())
 
 
@@ -31,7 +31,7 @@ def load_json(raw: bytes | str, *, check: bool = True) -> Any:
     return value
 
 
-def check_storable(value: Any, path: tuple[Any, ...] = ()) -> None:
+def check_storable(value: object, path: tuple[str | int, ...] = ()) -> None:
     if isinstance(value, str):
         if found := _UNSTORABLE.search(value):
             raise _invalid(path, f"Contains {'a NUL character' if found[0] == chr(0) else 'a lone surrogate'}.")
@@ -46,5 +46,5 @@ def check_storable(value: Any, path: tuple[Any, ...] = ()) -> None:
             check_storable(item, (*path, key))
 
 
-def _invalid(path: tuple[Any, ...], message: str) -> Invalid:
+def _invalid(path: tuple[str | int, ...], message: str) -> Invalid:
     return Invalid(message, field=".".join(map(str, path))[: limits.MAX_NAME_LENGTH])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from http import HTTPStatus
 from itertools import islice
-from typing import Any
 
 from django.http import Http404, JsonResponse
 from rest_framework.exceptions import APIException
@@ -26,7 +25,7 @@ def problem_response(status: int, errors: list[tuple[str, str]]) -> JsonResponse
     return JsonResponse(body, status=status, content_type=CONTENT_TYPE, headers=headers)
 
 
-def handle_exception(error: Exception, context: Any) -> JsonResponse | None:
+def handle_exception(error: Exception, context: object) -> JsonResponse | None:
     if isinstance(error, Http404):
         error = NotFound()
     if isinstance(error, Refusal):
@@ -36,7 +35,7 @@ def handle_exception(error: Exception, context: Any) -> JsonResponse | None:
     return None
 
 
-def flatten(detail: Any, path: tuple[Any, ...] = ()) -> Iterator[tuple[str, str]]:
+def flatten(detail: object, path: tuple[str | int, ...] = ()) -> Iterator[tuple[str, str]]:
     """Yield DRF's nested errors as (field, message); item 3 of a batch gives `3.text`."""
     if isinstance(detail, dict):
         for key, item in detail.items():

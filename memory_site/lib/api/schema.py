@@ -3,18 +3,18 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import PolymorphicProxySerializer
+from drf_spectacular.utils import Direction, PolymorphicProxySerializer
 from rest_framework import serializers
 
 from memory_site.lib.api.problems import CONTENT_TYPE
 
 
-class FieldErrorSerializer(serializers.Serializer[Any]):
+class FieldErrorSerializer(serializers.Serializer[object]):
     field = serializers.CharField()
     detail = serializers.CharField()
 
 
-class ProblemSerializer(serializers.Serializer[Any]):
+class ProblemSerializer(serializers.Serializer[object]):
     """RFC 9457 problem details."""
 
     type = serializers.CharField()
@@ -51,13 +51,13 @@ class Schema(AutoSchema):
             return {200: answer, 201: answer}
         return {204: None} if self.method == "DELETE" else {200: self.view.serializer_class}
 
-    def _get_response_bodies(self, direction: Any = "response") -> Any:
+    def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
         problem = self.resolve_serializer(ProblemSerializer, direction).ref
         refused = {"description": "Refused; nothing was written.", "content": {CONTENT_TYPE: {"schema": problem}}}
         too_long = {"description": "The address is over 64 KiB. The server refuses it with no body."}
         return super()._get_response_bodies(direction) | {"414": too_long, "4XX": refused}
 
-    def _map_serializer_field(self, field: Any, direction: Any, *args: Any, **kwargs: Any) -> Any:
+    def _map_serializer_field(self, field: serializers.Field, direction: Direction, *args: Any, **kwargs: Any) -> Any:
         schema = super()._map_serializer_field(field, direction, *args, **kwargs)
         # DRF forgets that a column may be blank when it makes its field read-only.
         if field.read_only and "enum" in (schema or {}) and isinstance(field.parent, serializers.ModelSerializer):
@@ -66,6 +66,6 @@ class Schema(AutoSchema):
                 schema["enum"].append("")
         return schema
 
-    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+    def _map_basic_serializer(self, serializer: serializers.Serializer, direction: Direction) -> dict[str, Any]:
         schema = super()._map_basic_serializer(serializer, direction)
         return schema | {"additionalProperties": False} if schema and direction == "request" else schema

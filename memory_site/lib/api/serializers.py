@@ -2,8 +2,9 @@
 
 import base64
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from types import UnionType
 from typing import Any, TypeVar, cast
 
 from django.db import models
@@ -21,7 +22,7 @@ from memory_site.lib.types import Values
 S = TypeVar("S", bound=serializers.BaseSerializer)
 
 _instances: dict[tuple[type, bool], serializers.BaseSerializer] = {}
-_JSON_TYPES: list[tuple[Any, tuple[type, ...], str]] = [
+_JSON_TYPES: list[tuple[type | UnionType, tuple[type, ...], str]] = [
     (serializers.CharField | serializers.DateTimeField, (str,), "a string"),
     (serializers.BooleanField, (bool,), "true or false"),
     (serializers.IntegerField, (int,), "a whole number"),
@@ -36,7 +37,7 @@ class TextField(serializers.CharField):
         options.setdefault("allow_blank", not required)
         super().__init__(max_length=max_length, required=required, trim_whitespace=False, **options)
 
-    def to_internal_value(self, data: Any) -> str:
+    def to_internal_value(self, data: object) -> str:
         if not isinstance(data, str):
             raise ValidationError("Expected a string.")
         if not self.allow_blank and data.isspace():
@@ -47,10 +48,10 @@ class TextField(serializers.CharField):
 class AnyCaseChoiceField(serializers.ChoiceField):
     """Ignores letter case, and lists the choices when it refuses."""
 
-    def __init__(self, choices: Any, *, required: bool = False, **options: Any) -> None:
+    def __init__(self, choices: Sequence[str | tuple[str, str]], *, required: bool = False, **options: Any) -> None:
         super().__init__(choices, required=required, **options)
 
-    def to_internal_value(self, data: Any) -> str:
+    def to_internal_value(self, data: object) -> str:
         word = data.strip().lower() if isinstance(data, str) else None
         if word in self.choices or (word == "" and self.allow_blank):
             return str(word)
@@ -72,7 +73,7 @@ class NumberField(serializers.FloatField):
         options.setdefault("required", False)
         super().__init__(min_value=min_value, max_value=max_value, **options)
 
-    def to_internal_value(self, data: Any) -> float:
+    def to_internal_value(self, data: float | str) -> float:
         number = super().to_internal_value(data)
         return self.fail("invalid") if math.isnan(number) else number
 
@@ -81,7 +82,7 @@ class NumberField(serializers.FloatField):
 class Base64Field(serializers.Field):
     """Binary data as base64."""
 
-    def to_internal_value(self, data: Any) -> bytes:
+    def to_internal_value(self, data: str) -> bytes:
         try:
             return base64.b64decode(data, validate=True)
         except (TypeError, ValueError):
@@ -102,7 +103,7 @@ class IdField(CountField):
         super().__init__(1, 2**53, **options)
 
 
-class WrittenSerializer(serializers.Serializer[Any]):
+class WrittenSerializer(serializers.Serializer[object]):
     """A row as a write answers with it."""
 
     redacted = serializers.ListField(
@@ -110,10 +111,10 @@ class WrittenSerializer(serializers.Serializer[Any]):
     )
 
 
-class InputSerializer(serializers.Serializer[Any]):
+class InputSerializer(serializers.Serializer[object]):
     """A JSON object. Null counts as left out, unless null has a meaning for the field."""
 
-    def to_internal_value(self, data: Any) -> Any:
+    def to_internal_value(self, data: object) -> Values:
         if not isinstance(data, Mapping):
             raise ValidationError({"non_field_errors": ["Expected a JSON object."]})
         fields = self.fields
@@ -122,7 +123,7 @@ class InputSerializer(serializers.Serializer[Any]):
         given = {name: value for name, value in data.items() if value is not None or fields[name].allow_null}
         return super().to_internal_value(given)
 
-    def fault(self, name: str, value: Any) -> str | None:
+    def fault(self, name: str, value: object) -> str | None:
         if name not in self.fields:
             return f"Unknown field. The fields are: {', '.join(self.fields) or 'none'}."
         for kind, types, expected in _JSON_TYPES:
@@ -131,13 +132,15 @@ class InputSerializer(serializers.Serializer[Any]):
         return None
 
 
-class ModelInputSerializer(InputSerializer, serializers.ModelSerializer[Any]):
+class ModelInputSerializer(InputSerializer, serializers.ModelSerializer[models.Model]):
     """Input whose lengths, ranges and choices are those of a model's fields."""
 
-    def get_validators(self) -> list[Any]:
+    def get_validators(self) -> list[Callable[..., None]]:
         return []  # actions upsert, so uniqueness is theirs to handle
 
-    def build_standard_field(self, field_name: str, model_field: Any) -> tuple[Any, dict[str, Any]]:
+    def build_standard_field(
+        self, field_name: str, model_field: models.Field
+    ) -> tuple[type[serializers.Field], Values]:
         field_class, options = super().build_standard_field(field_name, model_field)
         kept = {"required": options.get("required", True), "allow_null": model_field.null}
         kept |= {"help_text": model_field.help_text or None}
@@ -164,7 +167,7 @@ class ModelOutputSerializer(serializers.ModelSerializer):
         models.DateTimeField: UTCDateTimeField
     }
 
-    def get_validators(self) -> list[Any]:
+    def get_validators(self) -> list[Callable[..., None]]:
         return []
 
     def build_standard_field(
@@ -179,7 +182,7 @@ class ModelOutputSerializer(serializers.ModelSerializer):
 class QuerySerializer(InputSerializer):
     """Query parameters. A list filter's `source` is its ORM lookup."""
 
-    def fault(self, name: str, value: Any) -> str | None:
+    def fault(self, name: str, value: object) -> str | None:
         return super().fault(name, None)
 
     def parse(self, parameters: QueryDict) -> Values:
@@ -205,7 +208,7 @@ def cached_serializer(serializer_class: type[S], partial: bool = False) -> S:
     return cast(S, _instances[serializer_class, partial])
 
 
-def validated(serializer_class: type[InputSerializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
+def validated(serializer_class: type[InputSerializer], data: object, *, partial: bool = False) -> Values:
     """Run the API's checks for a caller outside it. Return the values, or raise `Invalid`."""
     try:
         return cached_serializer(serializer_class, partial).run_validation(data)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -20,14 +19,14 @@ _parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("tabl
 _parser.disable(["link", "image", "autolink", "reference", "entity"])
 
 
-def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+def _fence(renderer: object, tokens: Sequence[Token], index: int, options: object, env: object) -> str:
     token = tokens[index]
     caption = format_html("<figcaption>{}</figcaption>", token.info) if token.info.strip() else ""
     code = highlight(token.content.removesuffix("\n"), language_of(token.info))
     return format_html("<figure>{}{}</figure>", caption, code)
 
 
-def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+def _cell(renderer: object, tokens: Sequence[Token], index: int, options: object, env: object) -> str:
     return f"<{tokens[index].tag}>"  # without the inline style that the CSP would block
 
 

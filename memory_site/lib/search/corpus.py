@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     id: int
     words: Sequence[str] | None  # None takes the entry out
     vector: bytes | None = None
-    traits: tuple[Any, ...] = ()
+    traits: tuple[float, ...] = ()
 
 
 class Corpus:
@@ -114,7 +114,7 @@ class Corpus:
                 columns[name][: len(old)] = old
 
 
-def best(scores: NDArray[Any], limit: int, floor: float = 0) -> Slots:
+def best(scores: NDArray[np.floating], limit: int, floor: float = 0) -> Slots:
     """Return the places of the highest scores above the floor, best first; of equals, the later one."""
     # A sample's best scores bound the real ones from below, which spares partitioning a large array.
     places = np.flatnonzero(scores > _floor(scores[::8], limit, floor))[::-1]
@@ -122,7 +122,7 @@ def best(scores: NDArray[Any], limit: int, floor: float = 0) -> Slots:
     return places[np.argsort(-scores[places], kind="stable")[:limit]]
 
 
-def _floor(scores: NDArray[Any], limit: int, floor: float) -> float:
+def _floor(scores: NDArray[np.floating], limit: int, floor: float) -> float:
     """Return a bound just under the lowest of the best scores."""
     if len(scores) <= limit:
         return floor

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 Scores = NDArray[np.float32]
 Slots = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 SATURATION = 1.2  # BM25's k1
 LENGTH_EFFECT = 0.75  # BM25's b

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from memory_site.server.overview.contents import CLEARABLE, clear
 from projects.management.base import ProjectCommand, operator_of
@@ -13,6 +12,6 @@ class Command(ProjectCommand):
         parser.add_argument("--kind", action="append", choices=CLEARABLE, help="repeatable (default: all)")
         parser.add_argument("--confirm", default="", metavar="SLUG", help="the slug again")
 
-    def handle(self, *, slug: str, kind: list[str] | None, confirm: str, **options: Any) -> None:
+    def handle(self, *, slug: str, kind: list[str] | None, confirm: str, **options: object) -> None:
         for name, count in clear(actor=operator_of(slug), confirm=confirm, kinds=kind or CLEARABLE).items():
             self.stdout.write(f"Erased {count:,} {name.replace('_', ' ')}")

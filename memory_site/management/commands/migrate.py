@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 from django.db import connection, transaction
+from django.db.migrations import Migration
 
 from memory_site.lib.management import unapplied_migrations
 from memory_site.transfer.staging import remove_abandoned_restores
@@ -24,7 +25,7 @@ class Command(migrate.Command):
         if is_current:
             remove_abandoned_restores()
 
-    def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
+    def migration_progress_callback(self, action: str, migration: Migration | None = None, fake: bool = False) -> None:
         if action.endswith("apply_success") and connection.vendor == "postgresql":
             connection.check_constraints()  # it alters no table that has checks deferred from an earlier migration
         super().migration_progress_callback(action, migration, fake)

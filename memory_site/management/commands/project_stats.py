@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.template.defaultfilters import filesizeformat
 
 from memory_site.server.overview.contents import statistics
@@ -9,7 +7,7 @@ from projects.management.base import ProjectCommand, operator_of
 class Command(ProjectCommand):
     help = "Count what a project holds."
 
-    def handle(self, *, slug: str, **options: Any) -> None:
+    def handle(self, *, slug: str, **options: object) -> None:
         counts = statistics(operator_of(slug).project)
         by_status, size = counts.pop("by_status"), counts.pop("database_bytes")
         for name, count in counts.items():

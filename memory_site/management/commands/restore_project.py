@@ -1,6 +1,5 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from memory_site.lib.management import SiteCommand, progress_bar
 from memory_site.transfer.restore import restore_project
@@ -13,7 +12,7 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
         parser.add_argument("--as", dest="slug", metavar="SLUG", help="another slug than it had")
 
-    def handle(self, *, file: Path, slug: str | None, **options: Any) -> None:
+    def handle(self, *, file: Path, slug: str | None, **options: object) -> None:
         with progress_bar() as progress:
             task = progress.add_task("Restoring")
             project = restore_project(

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,11 +8,11 @@ from memory_site.server.overview.contents import CLEARABLE, COUNTED, clear, stat
 from projects.api.base import Endpoint
 
 
-class StatsSerializer(serializers.Serializer[Any]):
+class StatsSerializer(serializers.Serializer[object]):
     by_status = serializers.DictField(child=serializers.DictField(child=serializers.IntegerField()))
     database_bytes = serializers.IntegerField(help_text="Of the whole site's database.")
 
-    def get_fields(self) -> dict[str, Any]:
+    def get_fields(self) -> dict[str, serializers.Field]:
         counted = [*CLEARABLE, *COUNTED, "workflows", "events"]
         return {name: serializers.IntegerField() for name in counted} | super().get_fields()
 
@@ -34,7 +32,7 @@ class ClearInputSerializer(InputSerializer):
     )
 
 
-class ClearedSerializer(serializers.Serializer[Any]):
+class ClearedSerializer(serializers.Serializer[object]):
     erased = serializers.DictField(child=serializers.IntegerField())
 
 

@@ -19,7 +19,7 @@ from reviews.actions.erase import erase
 from reviews.models import OUTPUT, Chunk
 
 _REVIEWED: dict[str, str] = {"notes": Kind.NOTE, "snippets": Kind.SNIPPET, "fixes": Kind.FIX, "chunks": OUTPUT}
-_HISTORY: dict[str, Any] = {
+_HISTORY: dict[str, type[Conversation | Build | WorkflowNode | ClientState]] = {
     "conversations": Conversation,
     "builds": Build,
     "workflow_nodes": WorkflowNode,

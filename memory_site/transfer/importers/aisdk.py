@@ -2,8 +2,8 @@
 
 from datetime import tzinfo
 from functools import lru_cache
-from typing import Any
 
+from memory_site.lib.types import Values
 from memory_site.transfer.importers.aisdk_reviews import review_tables
 from memory_site.transfer.importers.memory import appending, checked, memory_table
 from memory_site.transfer.importers.rows import Row, Store, Table
@@ -38,14 +38,14 @@ def read_aisdk(database: Database, zone: tzinfo | None) -> Store:
     return store
 
 
-def _snippet(row: Row) -> dict[str, Any]:
+def _snippet(row: Row) -> Values:
     source = row.source
     tags = [tag.strip() for tag in str(source.get("tags") or "").split(",") if tag.strip()]
     texts = {name: source.get(name) or "" for name in ("code", "description", "context")}
     return texts | {"tags": tags, "language": "r", "created_at": row.time("created_at")}
 
 
-def _fix(row: Row) -> dict[str, Any]:
+def _fix(row: Row) -> Values:
     names = {
         "error": "error_message",
         "original_code": "original_code",
@@ -58,7 +58,7 @@ def _fix(row: Row) -> dict[str, Any]:
     }
 
 
-def _message(row: Row) -> dict[str, Any]:
+def _message(row: Row) -> Values:
     fields = {
         "conversation": row.source["session_id"],
         "role": row.source["role"],
@@ -75,7 +75,7 @@ def _nodes(database: Database) -> Table:
         query = "SELECT node_id FROM workflow_nodes WHERE workflow_id = ?"
         return {found[0] for found in database.connection.execute(query, [workflow])}
 
-    def convert(row: Row) -> dict[str, Any]:
+    def convert(row: Row) -> Values:
         source, known = row.source, names_in(row.source["workflow_id"])
         dependencies = _split(str(source.get("dependencies") or ""), known)
         row.remarks += [

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from datetime import timedelta, timezone, tzinfo
-from typing import Any
 
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Invalid
+from memory_site.lib.types import Values
 from memory_site.transfer.importers.rows import Row, Table
 from memory_site.transfer.importers.sqlite import Database
 from projects.actor import Actor
@@ -45,7 +45,7 @@ class Clock:
         for local, minutes in database.connection.execute(_OFFSETS) if has_events else []:
             self.spans[-1:] = [span for span in self.spans[-1:] if span[1] != minutes] + [(str(local), minutes)]
 
-    def zone_at(self, local: Any) -> tzinfo | None:
+    def zone_at(self, local: object) -> tzinfo | None:
         if not self.spans:
             return self.zone
         position = min(bisect_left(self.spans, (str(local),)), len(self.spans) - 1)
@@ -64,9 +64,9 @@ def review_tables(database: Database, zone: tzinfo | None, remarks: list[str]) -
     clock = Clock(database, has_events, zone)
     remarks.append(str(clock))
 
-    def review(row: Row) -> dict[str, Any]:
+    def review(row: Row) -> Values:
         source = row.source
-        fields: dict[str, Any] = {name: source.get(column) or "" for name, column in _TEXTS.items()}
+        fields: Values = {name: source.get(column) or "" for name, column in _TEXTS.items()}
         fields |= {name: row.choice(name, choices) for name, choices in _CHOICES.items()}
         times = {
             name: row.time(name, clock.zone_at(source.get(name)))
@@ -78,7 +78,7 @@ def review_tables(database: Database, zone: tzinfo | None, remarks: list[str]) -
             "as_stored": {name: source.get(name) for name in ("status", "reviewed_at", *_CHOICES)},
         }
 
-    def event(row: Row) -> dict[str, Any]:
+    def event(row: Row) -> Values:
         query, key = "SELECT file_path FROM human_reviews WHERE chunk_id = ?", row.source["chunk_id"]
         if (found := database.connection.execute(query, [key]).fetchone()) is None:
             raise Invalid(f"{row.source['event_type']} is about the chunk {key!r}, which is not in the store")

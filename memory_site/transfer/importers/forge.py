@@ -8,6 +8,7 @@ from typing import Any
 
 from memory_site.lib.api.parsers import load_json
 from memory_site.lib.errors import Invalid
+from memory_site.lib.types import Values
 from memory_site.transfer.importers.instructions import plainly_spaced, read_markdown
 from memory_site.transfer.importers.memory import appending, checked, memory_table
 from memory_site.transfer.importers.rows import Row, Store, Table, numbered
@@ -77,12 +78,12 @@ def _records(path: Path, name: str) -> list[dict[str, Any]]:
     return records
 
 
-def _note(row: Row, zone: tzinfo | None) -> dict[str, Any]:
+def _note(row: Row, zone: tzinfo | None) -> Values:
     category = row.choice("category", Category.values, Category.PATTERN)
     return {"text": row.source.get("note") or "", "category": category, "created_at": row.time("timestamp", zone)}
 
 
-def _turn(row: Row) -> dict[str, Any]:
+def _turn(row: Row) -> Values:
     fields = {name: row.source.get(name) for name in ("assistant", "build_result")}
     fields |= {"conversation": CONVERSATION, "user": row.source.get("user") or ""}
     return checked(TurnInputSerializer, fields, created_at=row.time("timestamp"))

@@ -1,5 +1,6 @@
 """The learner memory service's database."""
 
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from learners.inputs import LearnerInputSerializer
 from learners.kinds import RECORD_KINDS, RecordKind
 from learners.models import Level
 from memory_site.lib.errors import Conflict
+from memory_site.lib.types import JSON, Values
 from memory_site.transfer.importers.memory import appending, checked
 from memory_site.transfer.importers.rows import Row, Store, Table
 from memory_site.transfer.importers.sqlite import Database
@@ -54,16 +56,16 @@ def read_learners(database: Database) -> Store:
     return store
 
 
-def _user(row: Row) -> dict[str, Any]:
+def _user(row: Row) -> Values:
     return checked(LearnerInputSerializer, {"learner": row.name, "name": row.source.get("name")})
 
 
-def _root(row: Row) -> dict[str, Any]:
+def _root(row: Row) -> Values:
     fields = {"learner": row.name, "last_session": row.source.get("last_session")}
     return checked(LearnerInputSerializer, fields, created_at=row.time("created_at"))
 
 
-def _record(kind: RecordKind, row: Row) -> dict[str, Any]:
+def _record(kind: RecordKind, row: Row) -> Values:
     source, values, times = row.source, {}, {}
     source_name = {"concept": "concept_id"}
     for field in kind.model._meta.fields:
@@ -87,7 +89,7 @@ def _record(kind: RecordKind, row: Row) -> dict[str, Any]:
     }
 
 
-def _value(row: Row, column: str, field: Any) -> Any:
+def _value(row: Row, column: str, field: models.Field) -> object:
     value = row.source[column]
     if isinstance(field, models.JSONField):
         return [item if column == "agent_calls" else str(item) for item in _list(row, column)]
@@ -107,18 +109,18 @@ def _value(row: Row, column: str, field: Any) -> Any:
     return kept
 
 
-def _list(row: Row, column: str) -> list[Any]:
+def _list(row: Row, column: str) -> list[JSON]:
     value = row.json(column)
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _entry(name: str, item: Any, fallback: Any) -> list[Any]:
+def _entry(name: str, item: Any, fallback: datetime | None) -> list[object]:
     moment = Row("", "", item).time("timestamp") if isinstance(item, dict) else None
     value = {key: part for key, part in item.items() if key != "timestamp"} if moment else item
     return [name, value, moment or fallback]
 
 
-def _is_unstated(values: dict[str, Any]) -> bool:
+def _is_unstated(values: Values) -> bool:
     defaults = _DEFAULT_PREFERENCES | {"preferred_pace": "moderate", "preferred_architecture": "unified"}
     return all(value == defaults[name] if name in defaults else not value for name, value in values.items())
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
+from datetime import datetime
 
-from memory_site.lib.api.serializers import validated
+from memory_site.lib.api.serializers import InputSerializer, validated
 from memory_site.lib.errors import Conflict
+from memory_site.lib.types import Values
 from memory_site.transfer.importers.rows import Row, Table
 from projects.actions.memory import add_memories, change_memory
 from projects.actor import AGENT, Actor
@@ -13,8 +14,8 @@ from projects.inputs import MEMORY_INPUTS
 from projects.models import Memory
 
 
-def memory_table(name: str, kind: str, count: int, rows: Iterable[Row], read: Callable[[Row], dict[str, Any]]) -> Table:
-    def convert(row: Row) -> dict[str, Any]:
+def memory_table(name: str, kind: str, count: int, rows: Iterable[Row], read: Callable[[Row], Values]) -> Table:
+    def convert(row: Row) -> Values:
         fields = read(row)
         return {"created_at": fields.pop("created_at", None)} | validated(MEMORY_INPUTS[kind], fields)
 
@@ -36,7 +37,7 @@ def memory_table(name: str, kind: str, count: int, rows: Iterable[Row], read: Ca
     return Table(name, count, rows, convert, write, Memory)
 
 
-def appending(action: Callable[..., Any]) -> Callable[[Actor, list[Row]], None]:
+def appending(action: Callable[..., object]) -> Callable[[Actor, list[Row]], None]:
     """Return a writer that only adds. History is never rewritten, so a changed row goes beside the earlier one."""
 
     def write(actor: Actor, batch: list[Row]) -> None:
@@ -45,5 +46,5 @@ def appending(action: Callable[..., Any]) -> Callable[[Actor, list[Row]], None]:
     return write
 
 
-def checked(serializer: Any, fields: dict[str, Any], **times: Any) -> dict[str, Any]:
+def checked(serializer: type[InputSerializer], fields: Values, **times: datetime | None) -> Values:
     return validated(serializer, fields) | {name: moment for name, moment in times.items() if moment}

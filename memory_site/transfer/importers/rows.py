@@ -5,9 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
-from typing import Any
+from typing import Any, TypeVar
 
+from django.db.models import Model
+
+from memory_site.lib.types import Values
 from projects.actor import Actor
+
+T = TypeVar("T")
 
 OUTCOMES = ["new", "changed", "unchanged", "skipped"]
 MAX_REMARKS = 200
@@ -16,9 +21,9 @@ MAX_REMARKS = 200
 @dataclass
 class Row:
     name: str  # how the report refers to it
-    identity: Any  # the same in every later state of the source
+    identity: object  # the same in every later state of the source
     source: dict[str, Any]
-    values: dict[str, Any] = field(default_factory=dict)  # converted and checked
+    values: Values = field(default_factory=dict)  # converted and checked
     remarks: list[str] = field(default_factory=list)
     target: int | None = None  # the id of what an earlier import made of it
     is_changed: bool = False
@@ -57,9 +62,9 @@ class Table:
     name: str
     count: int
     rows: Iterable[Row]
-    convert: Callable[[Row], dict[str, Any]]  # raises Invalid for a row that cannot be kept
+    convert: Callable[[Row], Values]  # raises Invalid for a row that cannot be kept
     write: Callable[[Actor, list[Row]], None]  # sets each row's `target`, where a later change needs it
-    model: Any = None  # of the targets
+    model: type[Model] | None = None  # of the targets
 
 
 @dataclass
@@ -81,7 +86,7 @@ class Tally:
             self.remarks.append(f"{table.name} {row.name} ({outcome}): {'; '.join(row.remarks)}")
 
 
-def numbered(identities: Iterable[Any]) -> list[tuple[Any, int]]:
+def numbered(identities: Iterable[T]) -> list[tuple[T, int]]:
     """Number each occurrence of an identity, to tell apart rows that have no id and are alike."""
-    seen: Counter[Any] = Counter()
+    seen: Counter[T] = Counter()
     return [(each, seen.update([each]) or seen[each]) for each in identities]

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from projects.actions.projects import create_project
 from projects.management.base import ProjectCommand
@@ -12,6 +11,6 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("--name", default="", help="the name that pages show")
 
-    def handle(self, *, slug: str, name: str, **options: Any) -> None:
+    def handle(self, *, slug: str, name: str, **options: object) -> None:
         project = create_project(slug=slug, name=name)
         self.stdout.write(f"Created {project}. Next: memory-site add_member {project} USERNAME --role owner")

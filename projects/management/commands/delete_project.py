@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from projects.actions.projects import delete_project
 from projects.management.base import ProjectCommand, operator_of
@@ -12,6 +11,6 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("--confirm", default="", metavar="SLUG", help="the slug again")
 
-    def handle(self, *, slug: str, confirm: str, **options: Any) -> None:
+    def handle(self, *, slug: str, confirm: str, **options: object) -> None:
         delete_project(actor=operator_of(slug), confirm=confirm)
         self.stdout.write(f"Deleted {slug}.")

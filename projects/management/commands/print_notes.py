@@ -1,5 +1,3 @@
-from typing import Any
-
 from projects.management.base import ProjectCommand, operator_of
 from projects.markdown import notes_as_markdown
 
@@ -7,5 +5,5 @@ from projects.markdown import notes_as_markdown
 class Command(ProjectCommand):
     help = "Print a project's approved notes as Markdown."
 
-    def handle(self, *, slug: str, **options: Any) -> None:
+    def handle(self, *, slug: str, **options: object) -> None:
         self.stdout.write(notes_as_markdown(operator_of(slug).project))

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.conf import settings
 from django.core.management import CommandError
 
@@ -10,7 +8,7 @@ from projects.search.vectors import fill_all_vectors, model, rows_lacking_vector
 class Command(SiteCommand):
     help = "Embed whatever the current model has not. It can be stopped and run again."
 
-    def handle(self, **options: Any) -> None:
+    def handle(self, **options: object) -> None:
         if model(patient=True) is None:
             raise CommandError(f"Cannot load the model {settings.EMBEDDING_MODEL}.")
         total = sum(rows.count() for rows in rows_lacking_vectors())

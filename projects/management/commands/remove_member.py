@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from memory_site.lib.errors import NotFound
 from projects.actions.grants import grants_of
@@ -14,7 +13,7 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("username")
 
-    def handle(self, *, slug: str, username: str, **options: Any) -> None:
+    def handle(self, *, slug: str, username: str, **options: object) -> None:
         actor = operator_of(slug)
         member = actor.project.members.filter(user__username__iexact=username).first()
         if member is None:

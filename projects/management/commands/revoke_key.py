@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from memory_site.lib.errors import NotFound
 from projects.actions.keys import PREFIX_LENGTH, revoke_key
@@ -13,7 +12,7 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("prefix", help="the key, or its prefix as list_keys shows it")
 
-    def handle(self, *, slug: str, prefix: str, **options: Any) -> None:
+    def handle(self, *, slug: str, prefix: str, **options: object) -> None:
         actor = operator_of(slug)
         key = actor.project.keys.filter(prefix=prefix[:PREFIX_LENGTH]).first()
         if key is None:

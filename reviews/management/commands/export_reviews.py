@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from memory_site.lib.database import spooled
 from projects.management.base import ProjectCommand, operator_of
@@ -13,5 +12,5 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("name", choices=EXPORTS)
 
-    def handle(self, *, slug: str, name: str, **options: Any) -> None:
+    def handle(self, *, slug: str, name: str, **options: object) -> None:
         self.print_file(spooled(EXPORTS[name](operator_of(slug).project)))

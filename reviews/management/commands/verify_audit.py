@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from django.core.management import CommandError
 
@@ -18,7 +17,7 @@ class Command(SiteCommand):
         parser.add_argument("slug", nargs="?", help="one project (default: all)")
         parser.add_argument("--checkpoint", action="append", default=[], help="from audit_checkpoint; repeatable")
 
-    def handle(self, *, slug: str | None, checkpoint: list[str], **options: Any) -> None:
+    def handle(self, *, slug: str | None, checkpoint: list[str], **options: object) -> None:
         projects = (
             [operator_of(slug).project]
             if slug

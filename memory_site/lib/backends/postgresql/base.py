@@ -1,8 +1,7 @@
 """Django's PostgreSQL backend, made to work through a connection pool such as PgBouncer."""
 
-from typing import Any
-
 from django.db.backends.postgresql import base
+from django.db.backends.utils import CursorWrapper
 
 # With the defaults, PostgreSQL finds the first pending chunk by reading past every approved one.
 # A value that was set for the role, the database or the connection stands.
@@ -19,6 +18,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
         super().init_connection_state()
         self.connection.execute(PLANNER_SETTINGS)
 
-    def chunked_cursor(self) -> Any:
+    def chunked_cursor(self) -> CursorWrapper:
         """Use a server-side cursor only in a transaction, as a pool may change the connection between them."""
         return super().chunked_cursor() if self.in_atomic_block else self.cursor()
