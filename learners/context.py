@@ -1,12 +1,13 @@
 """What a tutor is told about a learner."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils import timezone
 
-from learners.models import ConceptState, Definition, Episode, Learner, Milestone, Preferences, Session, Thread
+from learners.models import ConceptState, Definition, Episode, Learner, Milestone, Preferences, Record, Session, Thread
 from learners.recall import worth_recalling
 from memory_site.lib.budget import Budget
 from memory_site.lib.counters import count
@@ -17,7 +18,7 @@ from projects.actor import Actor
 from projects.context import DEFAULT_TOKENS
 from projects.search.query import Question
 
-LONGEST = 700  # characters of any one record
+MAX_RECORD_LENGTH = 700  # characters of any one record
 MAX_EPISODES = 10
 MAX_CONSIDERED = 100  # concepts and definitions, of which the query picks a few
 
@@ -67,7 +68,7 @@ def build_learner_context(
 
 
 def count_retrievals(actor: Actor, context: LearnerContext) -> None:
-    """For a context that a tutor was given, rather than one that somebody looked at."""
+    """Count the episodes as retrieved. Call it when a tutor is given the context, not when somebody looks at it."""
     episodes = context.parts.get("episodes", [])
     if episodes and actor.can_write:
         count(Episode, "retrieval_count", [each.pk for each in episodes])
@@ -75,7 +76,9 @@ def count_retrievals(actor: Actor, context: LearnerContext) -> None:
             episode.retrieval_count += 1
 
 
-def _gather(actor: Actor, learner: Learner, question: Question | None) -> dict[str, list[tuple[Any, dict[str, float]]]]:
+def _gather(
+    actor: Actor, learner: Learner, question: Question | None
+) -> dict[str, list[tuple[Record, dict[str, float]]]]:
     states = ConceptState.objects.filter(learner=learner).select_related("concept").defer("concept__ease")
     due = list(states.filter(due_at__lte=timezone.now()).order_by("due_at")[:5])
     recent = states.exclude(pk__in=[state.pk for state in due]).order_by("-updated_at")[:MAX_CONSIDERED]
@@ -93,33 +96,33 @@ def _gather(actor: Actor, learner: Learner, question: Question | None) -> dict[s
     return {"episodes": episodes} | {part: [(row, {}) for row in found] for part, found in rows.items()}
 
 
-def _asked_about_first(rows: Any, name: str, question: Question | None) -> list[Any]:
+def _asked_about_first(rows: Iterable[Record], name: str, question: Question | None) -> list[Record]:
     asked = set(question.words if question else [])
     return sorted(rows, key=lambda row: asked.isdisjoint(words_of(getattr(row, name)))) if asked else list(rows)
 
 
-def _item(part: str, row: Any, why: dict[str, float]) -> Item:
+def _item(part: str, row: Record, why: dict[str, float]) -> Item:
     label, text = _describe(row)
     source = {"kind": row._meta.model_name, "id": row.pk, "reviewed": False, "why": why, "part": part, "row": row}
     return Item(SECTIONS[part], label, text, source)
 
 
 def _describe(row: Any) -> tuple[str, str]:
-    """A label, which holds none of users' text, and the text."""
+    """Return the record's label, which holds none of users' text, and its text."""
     match row:
         case Episode():
-            return f"{row.type} {row.timestamp:%Y-%m-%d}", clip(row.content, LONGEST)
+            return f"{row.type} {row.timestamp:%Y-%m-%d}", clip(row.content, MAX_RECORD_LENGTH)
         case Session():
-            summary = clip(row.narrative_summary or ", ".join(row.topics) or "No summary.", LONGEST)
+            summary = clip(row.narrative_summary or ", ".join(row.topics) or "No summary.", MAX_RECORD_LENGTH)
             unresolved = [f"Unresolved: {clip(each, 200)}" for each in row.unresolved_questions[:2]]
             return f"session {row.timestamp:%Y-%m-%d}, {row.engagement_level}", "\n".join([summary, *unresolved])
         case ConceptState():
             basis = "teacher says" if row.teacher_level else "answers show" if row.attempts else "tutor says"
             return f"{basis} {row.standing}" if row.level or row.attempts else "seen", row.display_name
         case Thread():
-            return "question", clip(row.question, LONGEST)
+            return "question", clip(row.question, MAX_RECORD_LENGTH)
         case Definition():
-            return "definition", clip(f"{row.term}: {row.definition}", LONGEST)
+            return "definition", clip(f"{row.term}: {row.definition}", MAX_RECORD_LENGTH)
         case Milestone():
-            return row.type, clip(row.title, LONGEST)
-    return "stated", clip("; ".join(row.statements), LONGEST)
+            return row.type, clip(row.title, MAX_RECORD_LENGTH)
+    return "stated", clip("; ".join(row.statements), MAX_RECORD_LENGTH)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 from learners.models import AnswerModel, Attempt, Concept, ConceptState, Item, Learner
 from learners.prediction import Ability, Ease, Situation, Trace, new_weights
 from learners.roster import known_concepts
 from memory_site.lib.bulk import save_all
 from projects.models import Project
+
+T = TypeVar("T")
 
 
 class Tracker:
@@ -67,7 +69,7 @@ class Tracker:
         for rows in ([self.model], list(learners), list(concepts), list(self.items.values()), states):
             save_all(rows)
 
-    def _part(self, row: Any, column: str, kind: type) -> Any:
+    def _part(self, row: Model, column: str, kind: type[T]) -> T:
         if (part := self._parts.get(id(row))) is None:
             part = self._parts[id(row)] = kind(**getattr(row, column))
             setattr(row, column, vars(part))
@@ -75,7 +77,7 @@ class Tracker:
 
 
 def attempts_on(states: Iterable[ConceptState]) -> list[Attempt]:
-    """In the order they were made."""
+    """Return the attempts in the order they were made."""
     found = [
         attempt for state in states for attempt in Attempt.objects.filter(learner=state.learner, concept=state.concept)
     ]
@@ -97,7 +99,7 @@ def retrace_states(project: Project, states: QuerySet[ConceptState]) -> None:
 
 
 def predict(project: Project, learner: Learner | None, concept_key: str, item: str, at: datetime) -> float:
-    """What recording an answer at that time would say. Anything unknown counts as average."""
+    """Return what recording an answer at that time would predict. Anything unknown counts as average."""
     learner = learner or Learner(pk=0)
     concept = known_concepts(project, [concept_key]).get(concept_key) or Concept(pk=0, key=concept_key)
     tracker = Tracker(project)

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.apps import apps
 from django.db import connections, transaction
-from django.db.models import Sum
+from django.db.models import Model, Sum
 
 from memory_site.lib import triggers
 from projects.models import Project, Tally
@@ -17,17 +17,19 @@ from projects.models import Project, Tally
 _KEY = "project_id, source, part, subpart"
 
 
-def counts_of(model: Any, projects: Iterable[Project | int], by: str = "part", **within: Any) -> dict[str, int]:
+def counts_of(
+    model: type[Model], projects: Iterable[Project | int], by: str = "part", **within: object
+) -> dict[str, int]:
     tallies = Tally.objects.filter(project__in=projects, source=model._meta.db_table, **within)
     return dict(tallies.values_list(by).annotate(Sum("count")).order_by(by))
 
 
-def before_migrate(using: str, plan: Any = None, **kwargs: Any) -> None:
+def before_migrate(using: str, plan: object = None, **kwargs: object) -> None:
     for model in _tallied() if plan else []:
         triggers.remove(connections[using], _triggers(model, connections[using].vendor))
 
 
-def after_migrate(using: str, **kwargs: Any) -> None:
+def after_migrate(using: str, **kwargs: object) -> None:
     connection = connections[using]
     tables = connection.introspection.table_names()
     with transaction.atomic(using), connection.cursor() as cursor:
@@ -51,19 +53,19 @@ def _triggers(model: Any, vendor: str) -> triggers.Triggers:
     for change, signs in changes.items():
         when, body, old_keys = build(model, signs)
         # An emptied part goes, as its name may be users' text.
-        tidy = f"DELETE FROM projects_tally WHERE ({_KEY}) IN ({old_keys}) AND count <= 0;" * ("OLD" in signs)
+        tidy = f"DELETE FROM projects_tally WHERE ({_KEY}) IN ({old_keys}) AND count <= 0;" if "OLD" in signs else ""
         found[f"tally_{table}_{change.lower()}"] = (f"AFTER {change} ON {table} {when}", body + tidy)
     return found
 
 
 def _by_row(model: Any, signs: dict[str, int]) -> tuple[str, str, str]:
-    moved = f"WHEN ({_key(model, 'OLD')}) != ({_key(model, 'NEW')})" * (len(signs) > 1)
+    moved = f"WHEN ({_key(model, 'OLD')}) != ({_key(model, 'NEW')})" if len(signs) > 1 else ""
     body = "".join(_add(f"VALUES ({_key(model, row)}, {sign})") for row, sign in signs.items())
     return f"FOR EACH ROW {moved}", body, f"SELECT {_key(model, 'OLD')}"
 
 
 def _by_statement(model: Any, signs: dict[str, int]) -> tuple[str, str, str]:
-    """PostgreSQL slows down with each update of one row in a transaction, so it counts a statement at once."""
+    """Build a trigger that counts a whole statement, as PostgreSQL slows with each update of a row in a transaction."""
     rows = " UNION ALL ".join(
         f"SELECT {_key(model, f'{row}_ROWS')}, {sign} FROM {row}_ROWS" for row, sign in signs.items()
     )

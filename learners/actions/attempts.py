@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from heapq import merge
-from typing import Any
 
 from django.utils import timezone
 
@@ -12,11 +11,12 @@ from learners.models import Attempt
 from learners.roster import enrol, open_concepts
 from learners.tracker import Tracker, attempts_on
 from memory_site.lib.bulk import save_all
+from memory_site.lib.types import Values
 from projects.actor import Actor
 
 
-def record_attempts(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tuple[Attempt, bool]]:
-    """Each attempt with what was predicted before it was seen, and whether it is new."""
+def record_attempts(*, actor: Actor, items: Sequence[Values]) -> list[tuple[Attempt, bool]]:
+    """Store the attempts. Return each, with what was predicted before it was seen, and whether it is new."""
     actor.must_write()
     project, items = actor.project, [actor.project.scrub(item) for item in items]
     with project.writing():
@@ -35,7 +35,7 @@ def record_attempts(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[tu
 
 
 def _without_repeats(sent: list[Attempt], timed: list[bool]) -> list[Attempt]:
-    """Each attempt, or the earlier one that it repeats: the same key, or else the same answer at the same time."""
+    """Return each attempt, or the earlier one that it repeats: the same key, or else the same answer and time."""
     stored = Attempt.objects.filter(learner__in={attempt.learner_id for attempt in sent})
     keys = {attempt.key for attempt in sent if attempt.key}
     times = {attempt.at for attempt, given in zip(sent, timed, strict=True) if given and not attempt.key}
@@ -57,7 +57,7 @@ def _without_repeats(sent: list[Attempt], timed: list[bool]) -> list[Attempt]:
     return kept
 
 
-def _facts(attempt: Attempt) -> tuple[Any, ...]:
+def _facts(attempt: Attempt) -> tuple[object, ...]:
     return attempt.learner_id, attempt.concept_id, attempt.item, attempt.at, attempt.correct
 
 

@@ -4,12 +4,11 @@ import hashlib
 import json
 import secrets
 from datetime import UTC, datetime
-from typing import Any
 
 _encoder = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
-def canonical(value: Any) -> str:
+def canonical(value: object) -> str:
     return _encoder.encode(value)
 
 
@@ -22,5 +21,5 @@ def sha256(text: str) -> str:
 
 
 def new_salt() -> str:
-    """Without a salt, short erased text could be guessed from its digest."""
+    """Return a random salt. Without one, short erased text could be guessed from its digest."""
     return secrets.token_hex(16)

@@ -21,7 +21,7 @@ def unapplied_migrations() -> bool:
 class SiteCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
-    def execute(self, *args: Any, **options: Any) -> Any:
+    def execute(self, *args: Any, **options: Any) -> str | None:
         if unapplied_migrations():
             raise CommandError("The database is not up to date. Run `memory-site migrate` first.")
         try:
@@ -38,7 +38,7 @@ class SiteCommand(BaseCommand):
 
 
 def time_zone(name: str) -> ZoneInfo:
-    """An argument type."""
+    """Parse a command-line argument that names a time zone."""
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
@@ -46,6 +46,6 @@ def time_zone(name: str) -> ZoneInfo:
 
 
 def progress_bar() -> Progress:
-    """On standard error, and only in a terminal."""
+    """Return a progress bar that shows on standard error, and only in a terminal."""
     console = Console(stderr=True)
     return Progress(console=console, transient=True, disable=not console.is_terminal)

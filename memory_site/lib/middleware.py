@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
+from typing import Any
 from urllib.parse import unquote
 
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -34,9 +35,7 @@ class SignInMiddleware(LoginRequiredMiddleware):
             return refusal_response(request, Forbidden(message))
         return None
 
-    def handle_no_permission(  # type: ignore[override]
-        self, request: HttpRequest, view_func: Callable[..., HttpResponse]
-    ) -> HttpResponse:
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
         # htmx would follow a redirect and swap the login page in, losing what was typed.
         if "HX-Request" in request.headers:
             return refusal_response(request, SignedOut("You have been signed out."))
@@ -63,7 +62,7 @@ class RefusalMiddleware(MiddlewareMixin):
 
 
 def _page_posted_from(request: HttpRequest) -> str | None:
-    """A refused button leads back to its page. Forms with anything typed in them show refusals themselves."""
+    """Return the page that a refused button leads back to. Forms with typed text show refusals themselves."""
     page = request.headers.get("Referer")
     if request.method != "POST" or _wants_json(request):
         return None

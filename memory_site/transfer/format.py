@@ -10,6 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from django.apps import apps
+from django.db.models import Field
 
 from memory_site.lib.digests import canonical_time
 from memory_site.lib.errors import Invalid
@@ -72,11 +73,11 @@ TABLES = {
 }
 
 
-def fields_of(table: str) -> list[Any]:
+def fields_of(table: str) -> list[Field]:
     return [field for field in apps.get_model(table)._meta.concrete_fields if field.name != "project"]
 
 
-def _plain(value: Any) -> str:
+def _plain(value: date | UUID | bytes) -> str:
     if isinstance(value, datetime):
         return canonical_time(value)
     return str(value) if isinstance(value, UUID | date) else base64.b64encode(value).decode()
@@ -86,7 +87,7 @@ _encoder = json.JSONEncoder(default=_plain, separators=(",", ":"))
 
 
 def sealed(records: Iterator[dict[str, Any]]) -> Iterator[str]:
-    """Lines of ASCII, so that no shell or editor can change them by re-encoding."""
+    """Yield the records as lines of ASCII, so that no shell or editor can change them by re-encoding."""
     digest = hashlib.sha256()
     for record in records:
         line = _encoder.encode(record)
@@ -96,7 +97,7 @@ def sealed(records: Iterator[dict[str, Any]]) -> Iterator[str]:
 
 
 def unsealed(path: Path) -> Iterator[dict[str, Any]]:
-    """Each record. It raises at the first sign of damage, which may be the very end."""
+    """Yield each record, and raise at the first sign of damage, which may be the very end."""
     digest, is_sealed, number = hashlib.sha256(), False, 0
     with path.open("rb") as start:
         encoding = json.detect_encoding(start.read(4))
@@ -123,7 +124,7 @@ def unsealed(path: Path) -> Iterator[dict[str, Any]]:
         raise Invalid(f"{path} is cut short: its last line is missing.")
 
 
-def _check_header(path: Path, header: Any) -> None:
+def _check_header(path: Path, header: object) -> None:
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise Invalid(f"{path} is not an export of a Memory Site project.")
     if header.get("version") != VERSION:

@@ -1,10 +1,11 @@
 """Notes, snippets and fixes: one table, as they share the review gate and the search index."""
 
 import uuid
+from collections.abc import Callable
 from datetime import datetime
 from functools import reduce
 from operator import or_
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django.db import models
 from django.db.models import Q
@@ -37,16 +38,16 @@ class MemoryStatus(models.TextChoices):
 EXPIRED = "expired"  # never stored: it follows from the clock
 STATES = [*MemoryStatus.values, EXPIRED]
 
-_PARSERS: dict[str, Any] = {"expires_at": datetime.fromisoformat, "supersedes": uuid.UUID}
+_PARSERS: dict[str, Callable[[str], object]] = {"expires_at": datetime.fromisoformat, "supersedes": uuid.UUID}
 
 
 def track_record(worked: int, failed: int) -> float:
-    """From -1 to 1, and near 0 until there are a few reports."""
+    """Score the reports from -1 to 1, staying near 0 until there are a few."""
     return (worked - failed) / (worked + failed + 2)
 
 
 def trusted_statuses(project: Project) -> dict[int, list[str]]:
-    """The trust filter: the statuses that a project's agents are served, by the project that a memory is in."""
+    """Return the trust filter: the statuses that a project's agents are served, by the project that a memory is in."""
     trusted: dict[int, list[str]] = {project.pk: [MemoryStatus.APPROVED]}
     if project.review_policy == ReviewPolicy.OPTIONAL:
         trusted[project.pk].append(MemoryStatus.PENDING)
@@ -175,7 +176,7 @@ class Memory(Searchable):
     def summary(self) -> str:
         return summary_of(self.kind, vars(self))
 
-    def latest_reports(self) -> Any:
+    def latest_reports(self) -> models.QuerySet[models.Model]:
         return self.reports.order_by("-id")[:5]
 
     def text_to_embed(self) -> str:

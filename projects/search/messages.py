@@ -7,13 +7,14 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from memory_site.lib.search.cache import open_index
 from memory_site.lib.search.corpus import Corpus, Entry, best
+from memory_site.lib.search.keywords import Mask, Scores, Slots
 from memory_site.lib.search.words import words_of
 from memory_site.lib.text import fold
 from projects.actor import Actor
@@ -61,8 +62,16 @@ class MessageIndex(ProjectIndex):
 
 def _signs(content: str) -> int:
     words = set(re.findall(r"[a-z]+", content[:2_000].lower()))
-    asks = ASKS * ("?" in content) + ENDS_ASKING * content.rstrip().endswith("?")
-    return asks + PERSONAL * (not words.isdisjoint(_PERSONAL)) + DATED * (not words.isdisjoint(_DATED))
+    signs = 0
+    if "?" in content:
+        signs |= ASKS
+    if content.rstrip().endswith("?"):
+        signs |= ENDS_ASKING
+    if not words.isdisjoint(_PERSONAL):
+        signs |= PERSONAL
+    if not words.isdisjoint(_DATED):
+        signs |= DATED
+    return signs
 
 
 def _name_code(speaker: str) -> int:
@@ -74,14 +83,14 @@ def _name_code(speaker: str) -> int:
 class Layout:
     """The messages in the order they were said, split into sittings."""
 
-    slots: Any
-    place: Any  # of each slot in `slots`
-    sitting: Any  # of each place
+    slots: Slots
+    place: NDArray[np.intp]  # of each slot in `slots`
+    sitting: NDArray[np.intp]  # of each place
     speakers: set[int]
     years: range
 
-    def around(self, slots: Any, offsets: list[int]) -> tuple[Any, Any]:
-        """For each offset, the slots that many turns away, and whether they are in the same sitting."""
+    def around(self, slots: Slots, offsets: list[int]) -> tuple[Slots, Mask]:
+        """Return, for each offset, the slots that many turns away, and whether they are in the same sitting."""
         wanted = self.place[slots] + np.array(offsets)[:, None]
         places = wanted.clip(0, len(self.slots) - 1)
         return self.slots[places], (places == wanted) & (self.sitting[places] == self.sitting[self.place[slots]])
@@ -102,7 +111,7 @@ def _lay_out(corpus: Corpus) -> Layout:
 def search_messages(
     actor: Actor, question: Question, limit: int, conversation: str = "", learner: str = ""
 ) -> list[Hit]:
-    """In one conversation, in one learner's, or else in those that belong to no learner."""
+    """Search in one conversation, in one learner's, or else in those that belong to no learner."""
     project, within = actor.project, conversation_named(actor, conversation, learner) if conversation else None
     learner = within.learner if within else learner
     if (conversation and not within) or (learner and not visible_conversations(actor).filter(learner=learner).exists()):
@@ -117,7 +126,7 @@ def search_messages(
     return [hit for hit in hits if hit.row.conversation_id and hit.row.conversation.learner == learner]
 
 
-def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[Hit]:
+def _rank(corpus: Corpus, question: Question, allowed: Mask, limit: int) -> list[Hit]:
     layout = corpus.derived(_lay_out)
     topic, speakers = _without_speakers(question, layout.speakers)
     cosine, match = corpus.similarity(topic.vector), corpus.match(topic.words)
@@ -157,18 +166,18 @@ def _rank(corpus: Corpus, question: Question, allowed: Any, limit: int) -> list[
 
 
 def _without_speakers(question: Question, known: set[int]) -> tuple[Question, set[int]]:
-    """In a message, a name usually addresses the other person. So match it to the speaker, not the text."""
+    """Take speakers' names out of the question. In a message's text, a name usually addresses the other person."""
     named = {code for name in _NAME.findall(question.text) if (code := _name_code(name)) in known} if known else set()
     if not named:
         return question, named
     topic = Question(
-        " ".join(_NAME.sub(lambda name: name[0] * (_name_code(name[1]) not in named), question.text).split())
+        " ".join(_NAME.sub(lambda name: "" if _name_code(name[1]) in named else name[0], question.text).split())
     )
     return topic if topic.words else question, named
 
 
-def _date_match(corpus: Corpus, periods: list[tuple[int, int]]) -> Any:
-    """People tell of an event for about a week afterwards."""
+def _date_match(corpus: Corpus, periods: list[tuple[int, int]]) -> Scores:
+    """Score each message by its date. People tell of an event for about a week afterwards."""
     scores, times = np.zeros(len(corpus), np.float32), corpus["time"]
     for first, last in periods:
         scores[(times >= (first - 1) * DAY) & (times < (last + 9) * DAY)] = 2.5

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from memory_site.client.config import repository_root
 from memory_site.client.documents import knitr, notebook, record
 from memory_site.client.documents.record import Found, Saved
+from memory_site.client.types import Row
 from memory_site.lib import limits
 from memory_site.lib.answers import PROSE, REFUSED
 from memory_site.lib.errors import Invalid
@@ -37,18 +37,19 @@ class Document:
         self.text = self.raw.decode(errors="replace")
         if "\0" in self.text or self.text.encode() != self.raw:
             raise Invalid("It is not UTF-8 text. Save it as UTF-8.")
-        self.bom, self.text = _BOM * self.text.startswith(_BOM), self.text.removeprefix(_BOM)
+        self.bom = _BOM if self.text.startswith(_BOM) else ""
+        self.text = self.text.removeprefix(_BOM)
         self.chunks: list[Found] = self.format.find(self.text)
 
     @property
     def address(self) -> str:
-        """Its path in the repository, which is the same in every checkout."""
+        """Return the file's path in the repository, which is the same in every checkout."""
         path = self.path.parent.resolve() / self.path.name
         root = repository_root(path.parent) or Path.cwd()
         return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
-    def as_saved(self, chunk: Found, approval: dict[str, Any]) -> Saved:
-        """What an approved revision becomes in this document."""
+    def as_saved(self, chunk: Found, approval: Row) -> Saved:
+        """Return what an approved revision becomes in this document."""
         if approval["form"] == REFUSED:
             raise Invalid(approval["why"])
         if approval["form"] == PROSE:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -20,14 +19,14 @@ _parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("tabl
 _parser.disable(["link", "image", "autolink", "reference", "entity"])
 
 
-def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+def _fence(renderer: object, tokens: Sequence[Token], index: int, options: object, env: object) -> str:
     token = tokens[index]
     caption = format_html("<figcaption>{}</figcaption>", token.info) if token.info.strip() else ""
     code = highlight(token.content.removesuffix("\n"), language_of(token.info))
     return format_html("<figure>{}{}</figure>", caption, code)
 
 
-def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+def _cell(renderer: object, tokens: Sequence[Token], index: int, options: object, env: object) -> str:
     return f"<{tokens[index].tag}>"  # without the inline style that the CSP would block
 
 
@@ -37,7 +36,7 @@ _parser.add_render_rule("td_open", _cell)
 
 
 def render_markdown(text: str) -> SafeString:
-    """Rendered HTML, or the source when rendering would conceal any of it."""
+    """Return rendered HTML, or the source when rendering would conceal any of it."""
     if len(text) <= MAX_CHARS and not has_hidden(text):
         tokens = _parser.parse(text)
         # A table drops extra cells, and deep nesting is cut off.
@@ -47,7 +46,7 @@ def render_markdown(text: str) -> SafeString:
 
 
 def first_language(text: str) -> str:
-    """The language of the first fenced block that names one."""
+    """Return the language of the first fenced block that names one."""
     fences = (token for token in _parser.parse(text[:MAX_CHARS]) if token.type == "fence")
     return next(filter(None, (language_of(fence.info) for fence in fences)), "")
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from memory_site.lib.api.parsers import load_json
 from memory_site.lib.errors import Invalid
+from memory_site.lib.types import Values
 from memory_site.transfer.importers.instructions import plainly_spaced, read_markdown
 from memory_site.transfer.importers.memory import appending, checked, memory_table
 from memory_site.transfer.importers.rows import Row, Store, Table, numbered
@@ -26,7 +27,7 @@ _HEADING = re.compile(
 
 
 def read_forge(folder: Path, zone: tzinfo | None, only: str | None = None) -> Store:
-    """The folder's files, or the one named."""
+    """Read the folder's files, or the one named."""
     present = [name for name in FILES if (folder / name).exists()]
     store, chosen = Store(f"{folder / (only or '')}: Nova Forge's memory", []), [only] if only else present
     entries = _records(folder / "memory.json", "entries") if "memory.json" in present else []
@@ -77,19 +78,19 @@ def _records(path: Path, name: str) -> list[dict[str, Any]]:
     return records
 
 
-def _note(row: Row, zone: tzinfo | None) -> dict[str, Any]:
+def _note(row: Row, zone: tzinfo | None) -> Values:
     category = row.choice("category", Category.values, Category.PATTERN)
     return {"text": row.source.get("note") or "", "category": category, "created_at": row.time("timestamp", zone)}
 
 
-def _turn(row: Row) -> dict[str, Any]:
+def _turn(row: Row) -> Values:
     fields = {name: row.source.get(name) for name in ("assistant", "build_result")}
     fields |= {"conversation": CONVERSATION, "user": row.source.get("user") or ""}
     return checked(TurnInputSerializer, fields, created_at=row.time("timestamp"))
 
 
 def _markdown_notes(text: str, entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Forge's `remember` tool appends to the Markdown alone. Its lists repeat memory.json, unless edited by hand."""
+    """Read the notes that are only in the Markdown: those from Forge's `remember` tool, and edits by hand."""
     known = sorted(
         (plainly_spaced(str(entry.get("note") or "")).removesuffix("\n") for entry in entries), key=len, reverse=True
     )

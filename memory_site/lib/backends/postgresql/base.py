@@ -1,8 +1,7 @@
 """Django's PostgreSQL backend, made to work through a connection pool such as PgBouncer."""
 
-from typing import Any
-
 from django.db.backends.postgresql import base
+from django.db.backends.utils import CursorWrapper
 
 # With the defaults, PostgreSQL finds the first pending chunk by reading past every approved one.
 # A value that was set for the role, the database or the connection stands.
@@ -15,10 +14,10 @@ PLANNER_SETTINGS = """
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def init_connection_state(self) -> None:
-        """A pool refuses settings that come as the `options` start-up parameter."""
+        """Apply the settings after connecting, as a pool refuses them in the `options` start-up parameter."""
         super().init_connection_state()
         self.connection.execute(PLANNER_SETTINGS)
 
-    def chunked_cursor(self) -> Any:
-        """A pool may change the server's connection between transactions, which would lose a server-side cursor."""
+    def chunked_cursor(self) -> CursorWrapper:
+        """Use a server-side cursor only in a transaction, as a pool may change the connection between them."""
         return super().chunked_cursor() if self.in_atomic_block else self.cursor()
