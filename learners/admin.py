@@ -26,7 +26,7 @@ class CorrectingAdmin(ActionAdmin):
     has_add_permission = ReadOnlyAdmin.has_add_permission
 
     def get_readonly_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
-        return [name for name in self.get_fields(request) if name not in self.correctable]
+        return [str(name) for name in self.get_fields(request) if name not in self.correctable]
 
 
 @admin.register(Learner)

@@ -106,7 +106,7 @@ def test_staff_see_only_their_own_projects(outsider, reviewer):
 
 def test_saving_an_unchanged_memory_approves_nothing(boss, agent):
     note = agent.note("Pending.")
-    assert "changed successfully" in boss.open(f"/admin/projects/note/{note['id']}/change/").send("text")
+    assert "Nothing was changed." in boss.open(f"/admin/projects/note/{note['id']}/change/").send("text")
     assert agent.actions(note) == ["chunk.submitted"]
 
 
