@@ -42,7 +42,7 @@ def build_context(
     *,
     query: str = "",
     conversation: str = "",
-    learner: str = "",
+    learner: str | None = None,
     history: bool = False,
     context_window: int = DEFAULT_WINDOW,
     max_tokens: int | None = None,
@@ -77,9 +77,9 @@ def _pinned(project: Project) -> list[Memory]:
     return heapq.nsmallest(MAX_NOTES, served, key=lambda note: note.pk)
 
 
-def _history(actor: Actor, name: str, learner: str, turns: int, longest: int) -> list[Item]:
+def _history(actor: Actor, name: str, learner: str | None, turns: int, longest: int) -> list[Item]:
     """The named conversation or else the latest, newest first, and then the last builds."""
-    latest = visible_conversations(actor).filter(learner=learner).order_by("-version", "-id")
+    latest = visible_conversations(actor).filter(learner=learner or "").order_by("-version", "-id")
     conversation = conversation_named(actor, name, learner) if name else latest.first()
     messages = recent_messages(conversation, turns) if conversation else []
     # A turn's request comes before its replies, so that a long run of tool output cannot push it out.

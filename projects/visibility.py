@@ -1,6 +1,6 @@
 """What an actor may read of a project's memory and keys."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -9,7 +9,6 @@ from memory_site.lib.errors import Invalid
 from projects.actor import Actor
 from projects.gate import gate
 from projects.models import Conversation, Key, Memory, MemoryStatus, Message, Project, Role
-from projects.models.conversations import THE_LEARNER
 from projects.models.memory import MemoryQuerySet, trusted_statuses
 from projects.roster import roster
 
@@ -61,14 +60,29 @@ def _whose(actor: Actor, field: str) -> Q:
     return Q(**{field: ""}) | Q(**{f"{field}__in": roster().ids_visible_to(actor)}) if actor.groups else Q()
 
 
-def conversation_named(actor: Actor, name: str, learner: str = "") -> Conversation | None:
-    """Find a conversation to read. Learners may each have one of the same name."""
-    learner, namesakes = learner or actor.learner, visible_conversations(actor).filter(name=name)
-    exact = namesakes.filter(learner=learner).first()
-    if exact or learner:
-        return exact
-    # A learner must not get their words into another agent's context by choosing its conversation's name.
-    found = list(namesakes.exclude(started_by=THE_LEARNER)[:2])
-    if len(found) > 1:
-        raise Invalid("Several learners have a conversation of this name. Say whose it is.", field="learner")
+def conversation_named(actor: Actor, name: str, learner: str | None = None) -> Conversation | None:
+    """Find a conversation to read. A name alone reaches a learner's only for someone who wrote to it."""
+    learner, namesakes = learner or actor.learner or learner, visible_conversations(actor).filter(name=name)
+    if learner is not None:
+        return namesakes.filter(learner=learner).first()
+    found = possibly_meant(actor, list(namesakes))
+    if len(found) > 1 or any(each.learner and not each.was_written_by(actor.identity) for each in found):
+        raise whose_is_it(name)
     return found[0] if found else None
+
+
+def possibly_meant(actor: Actor, namesakes: Collection[Conversation]) -> list[Conversation]:
+    """Return the conversations of one name that the actor may have in mind when they name no learner."""
+    found = [each for each in namesakes if not each.learner or each.was_written_by(actor.identity)]
+    if any(each.was_written_by(actor.identity) for each in found):
+        return found
+    # Release 0.1.0 recorded no writers. A learner with a key is taken to have begun theirs; else any tutor may have.
+    unknown = [each for each in namesakes if each.learner and not each.started_by]
+    keyed = set(actor.project.keys.values_list("learner", flat=True)) if unknown else set()
+    return found + [each for each in unknown if each.learner not in keyed]
+
+
+def whose_is_it(name: str) -> Invalid:
+    return Invalid(
+        f'A learner has a conversation named {name!r}. Say whose this is, or "" for nobody.', field="learner"
+    )

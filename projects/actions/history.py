@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from memory_site.lib.bulk import save_all
-from memory_site.lib.errors import Invalid
 from projects.actor import Actor
 from projects.audit import record_event
 from projects.history import Turn
@@ -16,7 +15,7 @@ from projects.models import Build, Conversation, Message, Searchable
 from projects.models.conversations import THE_LEARNER
 from projects.roster import roster
 from projects.search.vectors import embed_rows
-from projects.visibility import visible_conversations
+from projects.visibility import possibly_meant, visible_conversations, whose_is_it
 
 
 def add_messages(*, actor: Actor, items: Sequence[dict[str, Any]]) -> list[Message]:
@@ -54,17 +53,16 @@ def _open_conversations(
     namesakes: dict[str, dict[str, Conversation]] = defaultdict(dict)
     for each in visible_conversations(actor).filter(name__in={name for name, _ in names}):
         namesakes[each.name][each.learner] = each
-    starter, found = THE_LEARNER if actor.learner else actor.identity, {}
-    for name, learner in dict.fromkeys(names):
+    writer, found = THE_LEARNER if actor.learner else actor.identity, {}
+    for name, learner in sorted(dict.fromkeys(names), key=lambda pair: pair[1] is None):
         by_learner = namesakes[name]
         # To guess would either show a learner someone else's words, or put theirs where every agent searches.
-        is_in_doubt = "" not in by_learner and any(each.started_by in (starter, "") for each in by_learner.values())
-        if learner is None and is_in_doubt:
-            raise Invalid(
-                f'A learner has a conversation named {name!r}. Say whose this is, or "" for nobody.', field="learner"
-            )
-        new = Conversation(project=actor.project, name=name, learner=learner or "", started_by=starter)
-        found[name, learner] = by_learner.setdefault(new.learner, new)
+        if learner is None and any(each.learner for each in possibly_meant(actor, by_learner.values())):
+            raise whose_is_it(name)
+        new = Conversation(project=actor.project, name=name, learner=learner or "", started_by=writer)
+        found[name, learner] = conversation = by_learner.setdefault(new.learner, new)
+        if not conversation.was_written_by(writer):
+            conversation.joined_by.append(writer)
     return found
 
 

@@ -92,7 +92,7 @@ class Messages(Deletable, CollectionEndpoint):
 
     def apply_filters(self, rows: QuerySet[Any], last: int = 0, **filters: Any) -> QuerySet[Any]:
         if "conversation" in filters:
-            learner = filters.get("conversation__learner", "")
+            learner = filters.get("conversation__learner")
             filters["conversation"] = conversation_named(self.actor, filters["conversation"], learner) or 0
         if "conversation__learner" in filters:  # without the project, the database starts from the conversations
             theirs = visible_conversations(self.actor).filter(learner=filters["conversation__learner"])
@@ -121,7 +121,7 @@ class TurnSerializer(WrittenSerializer):
 
 class TurnQuery(QuerySerializer):
     conversation = TextField(required=True)
-    learner = TextField(default="")
+    learner = TextField()
     context_window = CountField(
         1, default=DEFAULT_WINDOW, help_text="3 turns up to 32k tokens, 10 up to 128k, else 20."
     )
@@ -141,7 +141,7 @@ class Turns(BatchCreateEndpoint, ListEndpoint):
 
     def list(self, request: Request, **kwargs: object) -> Response:
         """The recent turns that suit a model's window, oldest first."""
-        conversation = conversation_named(self.actor, self.query["conversation"], self.query["learner"])
+        conversation = conversation_named(self.actor, self.query["conversation"], self.query.get("learner"))
         messages = recent_messages(conversation, turns_for(self.query["context_window"])) if conversation else []
         return Response(
             {

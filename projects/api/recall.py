@@ -27,7 +27,7 @@ class SearchQuery(QuerySerializer):
     q = TextField(limits.MAX_QUERY_LENGTH, required=True, help_text="Plain text; nothing in it is syntax.")
     kind = serializers.ListField(child=AnyCaseChoiceField([*KINDS, Message.kind]), default=KINDS)
     conversation = TextField(default="", help_text="Look for messages in this conversation only.")
-    learner = TextField(default="", help_text="Look in this learner's conversations, which are otherwise left out.")
+    learner = TextField(help_text="Look in this learner's conversations, which are otherwise left out.")
     limit = CountField(1, limits.MAX_PAGE_SIZE, default=10)
 
 
@@ -66,7 +66,7 @@ class Search(Endpoint):
             hits += search_memory(project, question, kinds, limit)
             awaiting = count_awaiting_review(self.actor, question, kinds)
         if Message.kind in self.query["kind"]:
-            hits += search_messages(self.actor, question, limit, self.query["conversation"], self.query["learner"])
+            hits += search_messages(self.actor, question, limit, self.query["conversation"], self.query.get("learner"))
         results = [self.result(hit) for hit in merged(hits, limit)]
         return Response({"results": results, "awaiting_review": awaiting, "mode": search_mode()})
 

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from memory_site.lib import limits
-from memory_site.lib.fields import ExactJSONField
+from memory_site.lib.fields import ExactJSONField, NameListField
 from projects.models.project import Project
 from projects.models.searchable import Searchable
 
@@ -20,6 +20,7 @@ class Conversation(models.Model):
     name = models.CharField(max_length=limits.MAX_NAME_LENGTH)
     learner = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)  # whom it belongs to, by their own id
     started_by = models.CharField(max_length=200, blank=True, editable=False)  # empty if that was not recorded
+    joined_by = NameListField(default=list, blank=True, editable=False)  # who else wrote to it
     message_count = models.IntegerField(default=0)
     version = models.BigIntegerField(default=0)  # the project's at the last message
     created_at = models.DateTimeField(default=timezone.now)
@@ -31,6 +32,9 @@ class Conversation(models.Model):
 
     def __str__(self) -> str:
         return f"conversation {self.pk}"
+
+    def was_written_by(self, writer: str) -> bool:
+        return writer == self.started_by or writer in self.joined_by
 
 
 class Message(Searchable):

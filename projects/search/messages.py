@@ -100,11 +100,11 @@ def _lay_out(corpus: Corpus) -> Layout:
 
 
 def search_messages(
-    actor: Actor, question: Question, limit: int, conversation: str = "", learner: str = ""
+    actor: Actor, question: Question, limit: int, conversation: str = "", learner: str | None = None
 ) -> list[Hit]:
     """In one conversation, in one learner's, or else in those that belong to no learner."""
     project, within = actor.project, conversation_named(actor, conversation, learner) if conversation else None
-    learner = within.learner if within else learner
+    learner = within.learner if within else learner or ""
     if (conversation and not within) or (learner and not visible_conversations(actor).filter(learner=learner).exists()):
         return []
     with open_index(MessageIndex(project, learner)) as corpus:

@@ -88,9 +88,10 @@ def miras_key(owner):
 def test_naming_a_learner_does_not_hand_them_a_conversation(agent, miras_key):
     say(agent, "Before.")
     say(agent, "Named.", learner="mira")
-    say(agent, "After.")
+    say(agent, "In doubt.", expect=400)
+    say(agent, "After.", learner="")
     assert [row["content"] for row in miras_key.list("messages/")] == ["Named."]
-    assert [row["content"] for row in agent.list("messages/", conversation="chat")] == ["Before.", "After."]
+    assert [row["content"] for row in agent.list("messages/", conversation="chat", learner="")] == ["Before.", "After."]
 
 
 def test_a_learner_who_posts_first_captures_nothing_and_reaches_no_ones_context(agent, miras_key):
@@ -106,6 +107,30 @@ def test_a_tutor_who_stops_naming_the_learner_is_asked_whose_it_is(agent, other_
     assert say(other_agent, "Another matter.")["learner"] == ""
     say(agent, "Private.", learner="mira", conversation="lesson")
     assert say(agent, "For everyone.", learner="", conversation="lesson")["learner"] == ""
+
+
+@pytest.mark.parametrize("starter", ["the tutor", "the learner", "another tutor"])
+def test_a_tutor_is_still_asked_once_another_agent_uses_the_name(agent, other_agent, miras_key, reviewer, starter):
+    say({"the tutor": agent, "the learner": miras_key, "another tutor": reviewer}[starter], "First.", learner="mira")
+    say(agent, "Private.", learner="mira")
+    assert "Private." in agent.context(conversation="chat")
+    assert other_agent.context(conversation="chat") == ""
+    say(other_agent, "Another matter.")
+    assert "Say whose" in say(agent, "Private too.", expect=400)["detail"]
+    agent.post("turns/", {"conversation": "chat", "user": "Private too."}, expect=400)
+    assert other_agent.found("private", kind="message", conversation="chat") in ([], ["Another matter."])
+
+    for path, query in [("messages/", {}), ("turns/", {}), ("search/", {"q": "another matter", "kind": "message"})]:
+        assert "Say whose" in agent.get(path, conversation="chat", expect=400, **query)["detail"]
+        assert "Another matter." in json.dumps(agent.get(path, conversation="chat", learner="", **query))
+    agent.post("context/", {"conversation": "chat"}, expect=400)
+    assert "Another matter." in agent.context(conversation="chat", learner="")
+
+
+def test_a_batch_that_names_the_learner_only_in_part_is_refused(agent):
+    message = {"conversation": "chat", "role": "user", "content": "Private."}
+    agent.post("messages/", [message, message | {"learner": "mira"}, message], expect=400)
+    assert agent.list("messages/") == []
 
 
 def test_a_member_limited_to_groups_sees_only_those_learners(mira, owner, reviewer):

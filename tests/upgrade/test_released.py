@@ -9,7 +9,7 @@ import pytest
 from django.db import connection
 
 from projects.models import Note, Project
-from tests.cast import Person
+from tests.cast import Agent, Person
 from tests.databases import scratch_database
 from tests.servers import Server
 
@@ -109,3 +109,17 @@ def test_a_field_added_to_notes_leaves_old_revisions_valid_and_is_itself_verifie
     assert owner.note("Run the tests with make test.")["revision"] == 1 and owner.get("audit/")["ok"]
     owner.project.memory_set.filter(kind="note").update(context="Planted.")
     assert "differs from revision" in owner.get("audit/")["fault"]
+
+
+def test_a_learners_old_conversation_is_not_reached_by_its_name_alone(project, command):
+    owner = restored(command, RELEASES[0] / connection.vendor)
+    agent, message = Agent(owner.project, "newcomer"), {"conversation": "lesson", "role": "user", "content": "Mine."}
+    # With no key of the learner's, a tutor began it, and this may be that tutor.
+    assert "Say whose" in agent.post("context/", {"conversation": "lesson"}, expect=400)["detail"]
+    assert "Say whose" in agent.post("messages/", message, expect=400)["detail"]
+
+    owner.post("keys/", {"agent": "tutor", "learner": "s01"})
+    assert "Why?" not in agent.context(conversation="lesson")
+    assert agent.post("messages/", message)["learner"] == ""
+    assert [row["content"] for row in agent.list("messages/", conversation="lesson")] == ["Mine."]
+    assert "Why?" in agent.context(conversation="lesson", learner="s01")
