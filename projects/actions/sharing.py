@@ -40,5 +40,7 @@ def _link(actor: Actor, reader: Project, source: Project, *, shared: bool) -> No
     with reader.writing(), source.writing():
         reader.shared, reader.shared_by = (source, actor.identity) if shared else (None, "")
         reader.save(update_fields=["shared", "shared_by"])
+        if not shared:
+            reader.forget_answers()  # they may quote the source, whose erasures will no longer reach them
         record_event(replace(actor, project=reader), "project.changed", shared=source.slug if shared else None)
         record_event(replace(actor, project=source), "share.started" if shared else "share.ended", reader=reader.slug)

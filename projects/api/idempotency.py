@@ -67,7 +67,7 @@ class IdempotentView(APIView):
         if earlier.request != sent:
             raise Unprocessable("It was used for a different request.", field="Idempotency-Key")
         if earlier.answer is None:
-            raise Conflict("This request was carried out, but its answer went with an erasure since.")
+            raise Conflict("This request was carried out, but its answer has since gone with an erasure or a share.")
         raise AlreadyAnswered(
             Response(json.loads(earlier.answer), earlier.status, headers={"Idempotent-Replayed": "true"})
         )

@@ -103,8 +103,13 @@ class Project(models.Model):
     def forget_copies(self) -> None:
         """Drop saved answers and the database's own leftovers, after erasing anything."""
         self.assert_locked()
-        self.receipts.exclude(answer=None).update(answer=None)
+        # A reader's answers quote this project. Its lock waits out a write that has yet to save its answer.
+        for project in [self, *self.readers.select_for_update(no_key=True).order_by("id")]:
+            project.forget_answers()
         purge_after_commit()
+
+    def forget_answers(self) -> None:
+        self.receipts.exclude(answer=None).update(answer=None)
 
     def note_deletion(self) -> None:
         """Make every search index look for rows that have gone."""

@@ -14,7 +14,7 @@ class Receipt(models.Model):
     request = models.CharField(max_length=64)
     status = models.PositiveSmallIntegerField()
     created_at = models.DateTimeField(default=timezone.now)
-    answer = models.TextField(null=True)  # dropped when anything in the project is erased
+    answer = models.TextField(null=True)  # dropped when anything that it could quote is erased
 
     class Meta:
         indexes = [models.Index(fields=["project", "created_at"], name="receipt_by_age")]

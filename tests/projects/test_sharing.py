@@ -1,6 +1,10 @@
-import pytest
+from importlib import import_module
 
-from projects.actions.projects import create_project
+import pytest
+from django.apps import apps
+
+from projects.actions.projects import create_project, delete_project
+from projects.models import Receipt
 from tests.cast import Agent, Person
 
 
@@ -49,3 +53,31 @@ def test_the_shared_projects_owner_can_end_it(team, agent):
     assert "Stop sharing" in team.page("settings/")
     team.send("settings/unshare/", {"reader": "fleet"})
     assert agent.found("indent") == []
+
+
+def repeat(agent, expect=None):
+    body = {"text": "Ana lives at 12 Wisteria Lane now."}
+    return agent.post("notes/", body, headers={"Idempotency-Key": "1"}, expect=expect)
+
+
+@pytest.mark.parametrize("how", ["erased", "erased after the share ended", "deleted with its project"])
+def test_a_readers_saved_answers_do_not_keep_erased_text(team, owner, agent, how):
+    note = team.note("Ana lives at 12 Wisteria Lane.")
+    assert repeat(agent)["similar"][0]["text"] == repeat(agent)["similar"][0]["text"] == note["text"]
+    if how == "erased after the share ended":
+        owner.patch("", {"shared": None})
+    if how == "deleted with its project":
+        delete_project(actor=team.actor, confirm="team")
+    else:
+        team.delete(f"notes/{note['id']}/")
+    assert "carried out" in repeat(agent, expect=409)["detail"]
+    assert note["text"] not in str(list(Receipt.objects.values()))
+
+
+def test_the_upgrade_drops_only_the_saved_answers_that_quote_other_memory(team, agent):
+    team.note("Ana lives at 12 Wisteria Lane.")
+    repeat(agent)
+    agent.post("notes/", {"text": "Indent with tabs."}, headers={"Idempotency-Key": "2"})
+    import_module("projects.migrations.0005_forget_quoting_answers").forget_quoting_answers(apps, None)
+    repeat(agent, expect=409)
+    assert agent.post("notes/", {"text": "Indent with tabs."}, headers={"Idempotency-Key": "2"})["similar"] == []
