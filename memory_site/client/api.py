@@ -8,9 +8,10 @@ from typing import Any
 import httpx2
 
 from memory_site.client.config import Config
-from memory_site.client.errors import BY_STATUS, MemorySiteError, NotConfigured, Unreachable
+from memory_site.client.errors import BY_STATUS, Invalid, MemorySiteError, NotConfigured, Unreachable
 
 _TRY_AGAIN = {429, 502, 503, 504}
+_TOO_LONG = "The query is too long for an address. Shorten it, or give it to `context`, which takes more."
 
 
 class Api:
@@ -32,6 +33,8 @@ class Api:
             time.sleep(attempt and 0.1 * 2**attempt)
             try:
                 response = self._http.request(method, path, json=body, params=params or None, headers=headers)
+            except httpx2.InvalidURL as error:
+                raise Invalid(_TOO_LONG if "too long" in str(error) else str(error)) from None
             except httpx2.TransportError as error:
                 trouble = str(error) or type(error).__name__
                 continue
@@ -64,6 +67,8 @@ def _read(response: httpx2.Response) -> Any:
     is_json = "json" in response.headers.get("Content-Type", "")
     if response.is_success:
         return response.json() if is_json else response.text or None
+    if response.status_code == 414:  # from the server or a proxy, with no problem details
+        raise Invalid(_TOO_LONG, 414)
     problem = response.json() if is_json else {}
     message = problem.get("detail") or f"{response.url} answered {response.status_code}"
     fields = {error["field"]: error["detail"] for error in problem.get("errors", [])}

@@ -14,6 +14,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, models, transaction
 
 from memory_site.lib.api.serializers import validated
+from memory_site.lib.backends.lengths import TooLong
 from memory_site.lib.errors import Conflict, Invalid
 from memory_site.transfer.format import PROJECT_FIELDS, TABLES, fields_of, unsealed
 from memory_site.transfer.staging import hidden_slug, remove_abandoned_restores
@@ -58,6 +59,8 @@ def restore_project(path: Path, slug: str | None, show: Callable[[int, int], Non
             if fault := verify(project).fault:
                 raise Invalid(f"{path} was not restored, as its audit log does not verify. {fault}")
             _reveal(project, str(slug), header["members"])
+    except TooLong as error:
+        raise Invalid(f"{path} was not restored, as a value is too long. {error}") from error
     except (KeyError, TypeError, ValueError, ValidationError, IntegrityError, DataError) as error:
         raise Invalid(f"{path} was not restored, as a row does not fit: {error!r}") from error
     return project

@@ -91,3 +91,9 @@ def test_sync_notes_changes_only_its_block(shell, owner, agent):
     assert real.read_bytes() == before + (b"\n\n" + block).replace(b"\n", b"\r\n") + after
     real.write_text("<!-- memory-site:start -->\nHalf")
     assert "exactly one" in shell("sync_notes", "AGENTS.md", expect=1)
+
+
+@pytest.mark.parametrize("length", [7_279, 8_000])  # the first passes the client's limit, but not the server's
+def test_a_query_too_long_for_an_address_gives_one_line(shell, length):
+    [line] = shell("recall", "漢" * length, expect=1).splitlines()
+    assert "The query is too long" in line

@@ -139,3 +139,10 @@ def test_a_call_that_is_not_answered_gives_its_thread_back(server, agent, monkey
 def test_only_the_sites_own_origin_may_call(agent, origin, status):
     headers = {"Origin": origin, "Accept": "application/json, text/event-stream"}
     agent.post("/mcp", {"jsonrpc": "2.0", "id": 1, "method": "ping"}, headers=headers, expect=status)
+
+
+def test_recall_says_when_a_query_is_too_long(with_key, agent):
+    async def conversation(client, call):
+        return await call("recall", query="漢" * 8_000)
+
+    assert "The query is too long" in talk(with_key(agent.key), conversation)

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.db import connection
 
 from memory_site.lib import limits
 from reviews.models import Chunk
@@ -81,3 +82,45 @@ def test_an_oversized_body_is_refused_before_it_is_read(server, agent):
     connection.request("POST", agent.base + "notes/", b"{", headers)
     response = connection.getresponse()
     assert (response.status, json.load(response)["detail"]) == (413, limits.BODY_TOO_LARGE)
+
+
+def ending_in_a_credential(length):
+    return " postgres://app:pw1@db/app".rjust(length, "x")
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "field", "text"),
+    [
+        ("chunks/", {"key": "k", "prompt": "p"}, "label", ending_in_a_credential(200)),
+        ("chunks/", {"key": "k", "response": "r"}, "execution_status", ending_in_a_credential(40)),
+        ("snippets/", {"code": "1"}, "language", ending_in_a_credential(40)),
+        ("messages/", {"conversation": "c", "content": "x"}, "role", ending_in_a_credential(40)),
+        ("messages/", {"conversation": "c", "content": "x", "role": "user"}, "speaker", ending_in_a_credential(200)),
+        ("builds/", {"model": "m", "tasks": 1, "passed": 1}, "stack", ending_in_a_credential(200)),
+        ("members/", {"role": "viewer"}, "username", "ﬃ" * 100),
+    ],
+    ids=lambda value: value[:16] if isinstance(value, str) else "",
+)
+def test_text_that_grows_past_its_column_is_refused_by_name(owner, path, body, field, text):
+    before = owner.list(path)
+    [error] = owner.post(path, body | {field: text}, expect=400)["errors"]
+    assert error["field"] == field and "over the limit" in error["detail"]
+    assert owner.list(path) == before
+
+
+def test_a_change_that_grows_past_its_column_is_refused_too(owner, agent):
+    agent.submit(label="Short.")
+    body = {"key": "mean", "prompt": "Give the mean.", "response": "1", "label": ending_in_a_credential(200)}
+    assert agent.post("chunks/", body, expect=400)["errors"][0]["field"] == "label"
+    concept = {"learner": "mira", "concept": "c"}
+    agent.post("concept-states/", concept)
+    path = f"concepts/{owner.list('concepts/')[0]['id']}/"
+    assert owner.patch(path, {"label": ending_in_a_credential(200)}, expect=400)["errors"][0]["field"] == "label"
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite ever stored such a text")
+def test_a_chunk_stored_with_too_long_a_label_can_still_be_decided(owner, agent):
+    chunk = agent.submit()
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE reviews_chunk SET label = %s", ["x" * 220])
+    assert owner.decide(chunk)["status"] == "approved"

@@ -102,6 +102,7 @@ def resealed(text, old, new):
         (lambda text: resealed(text, "Europe/Lisbon", "Europe/Madrid"), "does not verify"),
         (lambda text: resealed(text, '"kind":"fix"', '"kind":"poem"'), "does not fit"),
         (lambda text: resealed(text, '"pinned":', '"colour":1,"pinned":'), "does not know `colour`"),
+        (lambda text: resealed(text, '"label":"', '"label":"' + "x" * 201), "too long. label: .* limit of 200"),
     ],
 )
 def test_a_damaged_export_is_refused_with_nothing_written(project, command, tmp_path, damage, cause):

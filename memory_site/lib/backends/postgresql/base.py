@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
+
+from memory_site.lib.backends.lengths import CheckedOperations
 
 # With the defaults, PostgreSQL finds the first pending chunk by reading past every approved one.
 # A value that was set for the role, the database or the connection stands.
@@ -13,7 +15,13 @@ PLANNER_SETTINGS = """
 """
 
 
+class DatabaseOperations(CheckedOperations, operations.DatabaseOperations):
+    pass
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
+
     def init_connection_state(self) -> None:
         """A pool refuses settings that come as the `options` start-up parameter."""
         super().init_connection_state()
