@@ -7,8 +7,10 @@ import os
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from memory_site.server.stalls import dropping_stalled
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memory_site.settings")
-application = get_wsgi_application()
+application = dropping_stalled(get_wsgi_application())
 
 # These need Django set up.
 from memory_site.server import housekeeping  # noqa: E402

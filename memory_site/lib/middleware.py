@@ -7,13 +7,13 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, UnreadablePostError
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from memory_site.lib.api.problems import problem_response
-from memory_site.lib.errors import Conflict, Invalid, NotFound, Refusal, SignedOut, Unavailable
+from memory_site.lib.errors import Conflict, Invalid, NotFound, Refusal, SignedOut, TimedOut, Unavailable
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -42,6 +42,8 @@ class RefusalMiddleware(MiddlewareMixin):
         if isinstance(exception, OperationalError | InterfaceError):
             logging.getLogger(__name__).error("The database failed: %s", exception)
             exception = Unavailable("The database cannot be reached, or its disk is full. Try again later.")
+        if isinstance(exception, UnreadablePostError):
+            exception = TimedOut("The rest of the request's body did not arrive.")
         refusal = NotFound("That has been removed meanwhile.") if isinstance(exception, Http404) else exception
         if isinstance(refusal, Invalid | Conflict | NotFound) and (page := _page_posted_from(request)):
             messages.error(request, f"Nothing was changed. {refusal}")

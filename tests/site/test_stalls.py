@@ -7,14 +7,16 @@ import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 from django.db import connection
+from django.urls import reverse
 
 from memory_site.lib.database import snapshot
 from memory_site.lib.search import cache, embedding
+from memory_site.management.commands.serve import THREADS
 from projects.actions.projects import delete_project
 from projects.models import Project
 from projects.search.forgetting import forget_erased
@@ -163,3 +165,49 @@ def test_workers_answer_to_the_chosen_host_and_stop_when_their_parent_is_killed(
         assert caller.get("/healthz") == {"status": "ok"}
         os.kill(site.process.pid, signal.SIGKILL)
         eventually(lambda: socket.socket().connect_ex(("127.0.0.1", site.port)) != 0)
+
+
+@pytest.fixture
+def stall(transactional_db, database_url, owner, tmp_path):
+    """Opens connections to an impatient site with one worker, sends each the start of a request, and leaves them."""
+    with (
+        Server(tmp_path / "home", DATABASE_URL=database_url, MEMORY_SITE_STALL_SECONDS="1") as site,
+        ExitStack() as stack,
+    ):
+
+        def start(line, rest="\r\n"):
+            client = stack.enter_context(socket.socket())
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            client.settimeout(60)
+            client.connect(("127.0.0.1", site.port))
+            client.sendall(
+                f"{line} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {owner.key}\r\n{rest}".encode()
+            )
+            return client
+
+        start.site = site.start()
+        yield start
+        assert "Traceback" not in site.log.read_text()
+
+
+def test_clients_that_stop_sending_are_refused_and_dropped(stall, owner):
+    body = "Content-Type: application/json\r\nContent-Length: 100\r\n\r\n{"
+    form = f"Cookie: memory_site_csrf={'a' * 32}\r\n" + body.replace("json", "x-www-form-urlencoded")
+    paths = ["/mcp", f"{owner.base}context/", f"{owner.base}notes/"] * THREADS
+    clients = [stall(f"POST {path}", body) for path in paths] + [stall(f"POST {reverse('login')}", form)]
+    # Reading to the end shows that the site closed the connection.
+    assert [client.makefile("rb").read().split()[1] for client in clients] == [b"408"] * len(paths) + [b"403"]
+    stall(f"POST {owner.base}notes/", body).close()
+    state = {"key": "k", "value": "Many pieces. " * 50_000}
+    assert stall.site.api("fleet", owner.key).post("state/", state)["value"] == state["value"]
+
+
+@pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="this needs Linux")
+def test_clients_that_stop_reading_are_dropped(stall, owner):
+    for number in range(14):
+        owner.decide(owner.submit(str(number), response="0123456789" * 96_000))
+    clients = [stall(f"GET {owner.base}exports/chat.jsonl") for _ in range(THREADS)]
+    assert {client.recv(12) for client in clients} == {b"HTTP/1.1 200"}
+    assert stall("GET /healthz").recv(12) == b"HTTP/1.1 200"
+    whole = stall(f"GET {owner.base}exports/chat.jsonl", "Connection: close\r\n\r\n").makefile("rb").read()
+    assert whole.count(b'"messages"') == 14
