@@ -3,6 +3,7 @@
 Checks on input are not enough: redaction and Unicode normalisation lengthen text after them.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 from django.db.backends.base.operations import BaseDatabaseOperations
@@ -36,17 +37,18 @@ class CheckedInsert(compiler.SQLInsertCompiler):
 
 
 class CheckedUpdate(compiler.SQLUpdateCompiler):
-    def pre_sql_setup(self) -> None:
+    def as_sql(self) -> tuple[str, Sequence[object]]:  # type: ignore[override]
         for field, _, value in self.query.values:
             _must_fit(field, value, is_new=False)
-        super().pre_sql_setup()
+        return super().as_sql()
 
 
 class CheckedOperations(BaseDatabaseOperations):
     """Adds the check to whichever compilers a backend has."""
 
     def compiler(self, compiler_name: str) -> type[compiler.SQLCompiler]:
-        return _with_check(super().compiler(compiler_name))
+        base: type = super().compiler(compiler_name)
+        return _with_check(base)
 
 
 @cache
