@@ -9,13 +9,13 @@ from urllib.parse import unquote
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, UnreadablePostError
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from memory_site.lib.api.problems import problem_response
-from memory_site.lib.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, SignedOut, Unavailable
+from memory_site.lib.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, SignedOut, TimedOut, Unavailable
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal, typed: Sequence[str] = ()) -> HttpResponse:
@@ -52,6 +52,8 @@ class RefusalMiddleware(MiddlewareMixin):
         if isinstance(exception, OperationalError | InterfaceError):
             logging.getLogger(__name__).error("The database failed: %s", exception)
             exception = Unavailable("The database cannot be reached, or its disk is full. Try again later.")
+        if isinstance(exception, UnreadablePostError):
+            exception = TimedOut("The rest of the request's body did not arrive.")
         refusal = NotFound("That has been removed meanwhile.") if isinstance(exception, Http404) else exception
         if isinstance(refusal, NotFound) and (typed := _typed_over(request)):
             return refusal_response(request, refusal, typed)  # the form's own page has gone with its row

@@ -14,6 +14,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, models, transaction
 
 from memory_site.lib.api.serializers import validated
+from memory_site.lib.backends.lengths import lengths_unchecked
 from memory_site.lib.errors import Conflict, Invalid
 from memory_site.lib.types import Values
 from memory_site.transfer.format import PROJECT_FIELDS, TABLES, fields_of, unsealed
@@ -43,7 +44,7 @@ def restore_project(path: Path, slug: str | None, show: Callable[[int, int], Non
     header = next(records)
     remove_abandoned_restores()
     try:
-        with hidden_slug() as hidden:
+        with hidden_slug() as hidden, lengths_unchecked():
             project = _project_of(header["project"])
             slug = validated(NewProjectSerializer, {"slug": slug or project.slug})["slug"]
             if Project.objects.filter(slug=slug).exists():

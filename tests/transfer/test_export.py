@@ -91,6 +91,20 @@ def resealed(text, old, new):
     return "\n".join(sealed(json.loads(line.replace(old, new)) for line in text.splitlines()[:-1]))
 
 
+def test_a_label_that_outgrew_its_column_is_restored_where_it_can_be_stored(agent, command, tmp_path):
+    agent.submit(label="mean")
+    long = "x" * 201
+    (file := tmp_path / "old.jsonl").write_text(
+        resealed(command("export_project", "fleet"), '"label":"mean"', f'"label":"{long}"')
+    )
+    if connection.vendor == "sqlite":
+        command("restore_project", file, "--as", "copy")
+        assert Project.objects.get(slug="copy").chunks.get().label == long
+    else:
+        with pytest.raises(CommandError, match="too long"):
+            command("restore_project", file, "--as", "copy")
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [

@@ -1,7 +1,9 @@
 """Django's PostgreSQL backend, made to work through a connection pool such as PgBouncer."""
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, compiler, operations
 from django.db.backends.utils import CursorWrapper
+
+from memory_site.lib.backends.lengths import CheckedInsert, CheckedOperations
 
 # With the defaults, PostgreSQL finds the first pending chunk by reading past every approved one.
 # A value that was set for the role, the database or the connection stands.
@@ -12,7 +14,17 @@ PLANNER_SETTINGS = """
 """
 
 
+class InsertCompiler(CheckedInsert, compiler.SQLInsertCompiler):
+    pass
+
+
+class DatabaseOperations(CheckedOperations, operations.DatabaseOperations):
+    checked_compilers = CheckedOperations.checked_compilers | {"SQLInsertCompiler": InsertCompiler}
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
+
     def init_connection_state(self) -> None:
         """Apply the settings after connecting, as a pool refuses them in the `options` start-up parameter."""
         super().init_connection_state()
