@@ -130,6 +130,7 @@ class Changes:
             verdict=verdict,
             reviewer=self.actor.identity,
             comment=comment,
+            label=chunk.label,
             created_at=self.log.now,
         )
         status.apply(chunk, decision)

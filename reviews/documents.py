@@ -9,7 +9,7 @@ from typing import Any
 from memory_site.lib.answers import answer_in, as_prompt
 from projects.actor import Actor
 from reviews.models import OUTPUT, Chunk, Decision, Revision, Status, Verdict
-from reviews.status import approved_revisions
+from reviews.status import approved_label, approved_revisions
 
 Item = dict[str, str]
 
@@ -35,6 +35,12 @@ class Review:
             return approvals
         held = next((each.number for each in asked.values() if each.digest == item["digest"]), 0)
         return [each for each in approvals if each.number <= held]
+
+    def label_for(self, prompt: str | None = None) -> str:
+        """Return the label that a reviewer saw with the answer to a prompt. Nobody reviews a later one."""
+        if approvals := (self.approvals_of(prompt) if prompt else []) or self.approvals:
+            return approved_label(self.decisions, approvals[0].pk)
+        return self.decisions[-1].label if self.decisions else self.chunk.label
 
     def prompts(self) -> set[str]:
         return set(map(_asked, self.revisions.values()))
@@ -78,7 +84,11 @@ def reviews_of(actor: Actor, path: str, items: list[Item]) -> list[Review]:
     # Of two that fit, the one with more work behind it, and then the nearer path.
     return sorted(
         reviews.values(),
-        key=lambda each: (not each.decisions, each.chunk.status == Status.DRAFT, len(each.chunk.file_path)),
+        key=lambda each: (
+            not each.decisions,
+            not each.decisions and each.chunk.status == Status.DRAFT,
+            len(each.chunk.file_path),
+        ),
     )
 
 
@@ -101,15 +111,21 @@ def link(reviews: list[Review], path: str, items: list[Item]) -> list[Review | N
                 if found.chunk.has_absolute_path:
                     paths.add(found.chunk.file_path)
 
-    def names(review: Review) -> set[str]:
-        return {review.chunk.label, review.chunk.key} - {""}
+    def names(review: Review, prompt: str | None = None) -> set[str]:
+        return {review.label_for(prompt), review.chunk.key} - {""}
+
+    def decided_as(review: Review) -> list[tuple[str, str]]:
+        prompts = review.prompts() if review.decisions else set()
+        return [(review.label_for(prompt) or review.chunk.key, prompt) for prompt in prompts]
 
     def saved_as(review: Review) -> list[tuple[str, str]]:
         return [(each.digest, _asked(each)) for each in review.revisions.values()]
 
     link_by(saved_as, itemgetter("digest", "prompt"))
+    # A reviewer is shown the label rather than the key, so the label comes first.
+    link_by(decided_as, itemgetter("label", "prompt"))
     link_by(
-        lambda review: [(name, prompt) for name in names(review) for prompt in review.prompts()],
+        lambda review: [(name, prompt) for prompt in review.prompts() for name in names(review, prompt)],
         itemgetter("label", "prompt"),
     )
     # A label alone counts only in a file that is known to be this one.

@@ -23,12 +23,12 @@ class Stale(Conflict):
 
 
 def moves_since(project: Project, chunks: Iterable[Chunk], as_of: int) -> dict[UUID | None, list[Event]]:
-    """Return the events that changed each chunk's status after a place in the log, by the chunk's uid."""
+    """Return the events that changed each chunk's status or label after a place in the log, by the chunk's uid."""
     events = Event.objects.filter(project=project, subject__in=[chunk.uid for chunk in chunks], seq__gt=as_of)
     moves = defaultdict(list)
     # Filtered and sorted here, so that SQLite keeps to the index on the subject.
     for event in sorted(events.select_related("detail"), key=lambda event: event.seq):
-        if event.action in MOVES:
+        if event.action in MOVES or event.changes_label:
             moves[event.subject].append(event)
     return moves
 

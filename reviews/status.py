@@ -77,6 +77,19 @@ def approvers(decisions: Iterable[Decision]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def approved_label(decisions: Iterable[Decision], revision: UUID | None) -> str:
+    """Return the label under which a revision was last approved, if all who made up its quorum saw the same."""
+    label, seen = "", set()
+    for decision in decisions:
+        if decision.revision_id == revision:
+            seen.add(decision.label)
+            if decision.verdict == Verdict.APPROVE:
+                label = decision.label if len(seen) == 1 else ""
+            if decision.verdict != Verdict.ENDORSE:
+                seen = set()
+    return label
+
+
 def active_decisions(chunk: Chunk) -> list[Decision]:
     return list(chunk.decisions.filter(undone=False).order_by("seq").prefetch_related("revision"))
 

@@ -5,11 +5,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from django.db.models import Exists, OuterRef, Q, Subquery
+
 from memory_site.lib.types import Values
 from projects.actions.grants import end_grants_of_former_owners
 from projects.actor import Actor
 from projects.models import Project
 from reviews.actions.promote import link_kept_memory
+from reviews.models import Chunk, Decision
 
 
 def upgrade_records(records: Iterable[Values]) -> Iterator[Values]:
@@ -28,5 +31,14 @@ def upgrade_records(records: Iterable[Values]) -> Iterator[Values]:
 
 def upgrade_project(project: Project) -> None:
     with project.writing():
+        _label_decisions(project)
         link_kept_memory(project)
         end_grants_of_former_owners(Actor.operator(project, "upgrade"))
+
+
+def _label_decisions(project: Project) -> None:
+    """Release 0.1.0 did not record the label that a reviewer saw. It is the chunk's, unless that may have changed."""
+    relabelled = Q(action="chunk.revised") | Q(action="chunk.updated", record__contains='"label"')
+    since = project.events.filter(relabelled, subject=OuterRef("chunk__uid"), seq__gt=OuterRef("seq"))
+    decisions = Decision.objects.filter(~Exists(since), chunk__project=project, label="").exclude(chunk__label="")
+    decisions.update(label=Subquery(Chunk.objects.filter(pk=OuterRef("chunk")).values("label")))

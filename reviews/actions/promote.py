@@ -19,6 +19,7 @@ from projects.inputs import MEMORY_INPUTS
 from projects.models import Kind, Memory, Project
 from projects.models.content import Content
 from reviews.models import OUTPUT, Chunk, Decision, KeptMemory, Revision, Run, Status, Verdict
+from reviews.status import active_decisions, approved_label
 from reviews.visibility import visible_chunk
 
 
@@ -90,4 +91,4 @@ def link_kept_memory(project: Project) -> None:
 
 
 def _description(chunk: Chunk, content: Content) -> str:
-    return headline(content["prompt"]) or chunk.label or chunk.key
+    return headline(content["prompt"]) or approved_label(active_decisions(chunk), chunk.approved_id) or chunk.key

@@ -1,5 +1,6 @@
 from django.db import models
 
+from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
 from reviews.models.chunks import POINTER, Chunk, Status
 from reviews.models.revisions import Revision
@@ -33,6 +34,7 @@ class Decision(models.Model):
     verdict = models.CharField(max_length=20, choices=Verdict)
     reviewer = models.CharField(max_length=200)
     comment = models.TextField(blank=True)
+    label = models.CharField(max_length=limits.MAX_NAME_LENGTH, blank=True)  # the chunk's then, as it may change
     undone = models.BooleanField(default=False)
     seq = models.BigIntegerField()  # of its event
     created_at = models.DateTimeField()

@@ -37,6 +37,10 @@ class Event(models.Model):
         return json.loads(self.record)
 
     @property
+    def changes_label(self) -> bool:
+        return self.action == "chunk.updated" and "label" in self.facts["data"]["fields"]
+
+    @property
     def payload(self) -> Any:
         detail = getattr(self, "detail", None)
         return detail and json.loads(detail.text)
