@@ -81,10 +81,13 @@ class RevisionVisibility:
         return bool(sent) and chunk.latest.number not in sent and chunk.submitted.number not in sent
 
     def can_read_details(self, chunk: Chunk) -> bool:
-        """A label, agent's name or session that changed after the submission is text that nobody has reviewed."""
-        if self.is_author(chunk, chunk.latest) or chunk.uid not in self._updated_at:
-            return True
-        return self._updated_at[chunk.uid] < chunk.submitted.created_at
+        return self.is_author(chunk, chunk.latest) or self.has_public_details(chunk)
+
+    def has_public_details(self, chunk: Chunk) -> bool:
+        """Return whether the label, agent's name and session came with a revision that every agent may read."""
+        if chunk.latest_id != chunk.approved_id and chunk.status != Status.DRAFT:
+            return False
+        return chunk.uid not in self._updated_at or self._updated_at[chunk.uid] < chunk.submitted.created_at
 
     @cached_property
     def _updated_at(self) -> dict[Any, datetime]:

@@ -11,6 +11,7 @@ from projects.models.content import Content
 from reviews.changes import Changes, chunks_to_change
 from reviews.models import OUTPUT, Chunk, Revision, Run, Status
 from reviews.models.revisions import OUTPUT_FIELDS
+from reviews.status import active_decisions, approved_label
 from reviews.visibility import RevisionVisibility
 
 DETAILS = ["label", "agent", "uncertainty", "session_id", "review_mode", "runtime_mode"]
@@ -60,12 +61,14 @@ class Submitter:
             if _pick(item, [*DETAILS, *EXECUTION, "artifact"]):
                 raise Forbidden(f"The chunk {key!r} is another submitter's. Send all its content to share it.")
             return chunk, created
-        if self.visibility.is_author(chunk, revision):
-            if changed := _assign(chunk, details):
-                self.changes.record("chunk.updated", chunk, data={"fields": changed})
-            self._store_run(chunk, revision, "chunk.artifact_stored", _pick(item, ["artifact"]))
-        elif not given and _pick(item, [*DETAILS, "artifact"]):
+        # An artifact belongs to its revision, and the details to the latest, whose author reads them.
+        owns_artifact, owns_details = (self.visibility.is_author(chunk, each) for each in (revision, chunk.latest))
+        if not given and ((details and not owns_details) or ("artifact" in item and not owns_artifact)):
             raise Forbidden(f"The chunk {key!r} is another submitter's. You may only report how it ran.")
+        if owns_details and (changed := _assign(chunk, details)):
+            self.changes.record("chunk.updated", chunk, data={"fields": changed})
+        if owns_artifact:
+            self._store_run(chunk, revision, "chunk.artifact_stored", _pick(item, ["artifact"]))
         if execution := _pick(item, EXECUTION):
             run = run_of(revision)
             # One reporter's result is never mixed with another's.
@@ -114,10 +117,20 @@ class Submitter:
         return self.by_id or chunk.revisions.filter(author__in=own, is_edit=False).exists()
 
     def _revise(self, chunk: Chunk, content: Content, details: dict[str, Any]) -> Revision:
-        _assign(chunk, {"agent": self.actor.name, "uncertainty": ""} | details)
+        fresh = {"agent": self.actor.name, "uncertainty": ""}
+        if chunk.pk and not self._inherits_details(chunk, content):
+            fresh |= {"label": approved_label(active_decisions(chunk), chunk.approved_id), "session_id": ""}
+        _assign(chunk, fresh | details)
         revision = self.changes.revise(chunk, content)
         self.visibility.sent[chunk.uid].add(revision.number)
         return revision
+
+    def _inherits_details(self, chunk: Chunk, content: Content) -> bool:
+        """Return whether a new revision can keep the label and session without showing an agent unreviewed text."""
+        if chunk.submitted.author == self.actor.identity:
+            return True
+        is_draft = not (content["response"].strip() or content["final_code"].strip())
+        return not (self.actor.is_agent or is_draft) or self.visibility.has_public_details(chunk)
 
     def _credit(self, chunk: Chunk, revision: Revision) -> None:
         if not self.visibility.has_sent(chunk, revision.number):

@@ -94,3 +94,28 @@ def test_an_agent_is_told_when_anothers_answer_took_the_place_of_its_own_in_a_fi
     path = f"chunks/{agent.submit(file_path='a.Rmd')['id']}/"
     reviewer.decide(other_agent.submit(file_path="a.Rmd", response="median(x)"), final_code="median(y)")
     assert [caller.get(path)["replaced"] for caller in (agent, other_agent, reviewer)] == [True, False, False]
+
+
+@pytest.mark.parametrize("decision", [None, "approve", "reject"])
+@pytest.mark.parametrize("response", ["mean(x)", "median(x)"])
+def test_answering_the_same_chunk_shows_no_unreviewed_details(agent, other_agent, reviewer, decision, response):
+    details = {"label": "hush", "session_id": "hush"}
+    chunk = agent.submit(file_path="a.Rmd", **({"label": "seen"} if decision == "approve" else details))
+    if decision:
+        reviewer.decide(chunk, decision)
+    agent.patch(f"chunks/{chunk['id']}/", details)
+    assert "hush" not in json.dumps(other_agent.submit(file_path="a.Rmd", response=response))
+    assert "hush" not in everything_readable(other_agent)
+
+
+def test_an_earlier_author_cannot_write_the_details_of_anothers_revision(agent, other_agent, reviewer):
+    chunk = reviewer.decide(agent.submit(file_path="a.Rmd", label="seen"))
+    assert other_agent.submit(file_path="a.Rmd", response="median(x)")["label"] == "seen"
+    agent.patch(f"chunks/{chunk['id']}/", {"label": "hush"}, expect=403)
+    assert "hush" not in everything_readable(other_agent)
+
+
+def test_a_members_new_prompt_publishes_no_unreviewed_details(agent, other_agent, reviewer):
+    chunk = agent.submit(file_path="a.Rmd", label="hush", session_id="hush")
+    assert reviewer.patch(f"chunks/{chunk['id']}/", {"prompt": "Give the sum."})["status"] == "draft"
+    assert "hush" not in everything_readable(other_agent)
