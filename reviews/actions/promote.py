@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -18,6 +19,7 @@ from projects.actor import Actor
 from projects.inputs import MEMORY_INPUTS
 from projects.models import Kind, Memory, Project
 from projects.models.content import Content
+from reviews.changes import memory_of
 from reviews.models import OUTPUT, Chunk, Decision, KeptMemory, Revision, Run, Status, Verdict
 from reviews.status import active_decisions, approved_label
 from reviews.visibility import visible_chunk
@@ -32,14 +34,28 @@ def lessons_of(chunk: Chunk) -> dict[str, dict[str, Any]]:
         return {}
     about = {"description": _description(chunk, content), "language": answer.language}
     lessons: dict[str, dict[str, Any]] = {Kind.SNIPPET: about | {"code": answer.text}}
-    failed = Run.objects.filter(revision__chunk=chunk, revision__number__lt=chunk.latest.number).exclude(error="")
-    for run in failed.select_related("revision").order_by("-revision__number"):
+    if run := _failure_before(chunk.latest):
         before = answer_in(run.revision.content)
-        if run.revision.content["prompt"] == content["prompt"] and before.text != answer.text:
-            return lessons | {
-                Kind.FIX: about | {"error": run.error, "original_code": before.text, "fixed_code": answer.text}
-            }
+        lessons[Kind.FIX] = about | {"error": run.error, "original_code": before.text, "fixed_code": answer.text}
     return lessons
+
+
+def _failure_before(revision: Revision) -> Run | None:
+    """Return the last failed run of other code for the same prompt."""
+    failed = Run.objects.filter(revision__chunk=revision.chunk_id, revision__number__lt=revision.number)
+    for run in failed.exclude(error="").select_related("revision").order_by("-revision__number"):
+        before, after = run.revision.content, revision.content
+        if before["prompt"] == after["prompt"] and answer_in(before).text != answer_in(after).text:
+            return run
+    return None
+
+
+def _sources(revision: Revision, memory: Content) -> list[Revision]:
+    """Return the revisions whose text a kept memory holds. A fix also holds the code that failed."""
+    if "original_code" not in memory:
+        return [revision]
+    earlier = Revision.objects.filter(chunk=revision.chunk_id, number__lt=revision.number)
+    return [revision, *(each for each in earlier if answer_in(each.content).text == memory["original_code"])]
 
 
 def digest_of(lesson: dict[str, Any]) -> str:
@@ -61,7 +77,9 @@ def promote(
         [outcome] = add_memories(actor=actor, kind=kind, items=[validated(MEMORY_INPUTS[kind], lesson)])
         if not (was_shown and Chunk.objects.filter(pk=chunk.pk, approved=chunk.latest_id).exists()):
             raise Conflict("It has changed since you opened it. Read it again before keeping it.")
-        KeptMemory.objects.get_or_create(revision=chunk.latest, memory_id=outcome.memory.pk)
+        if outcome.created:  # a memory that was there already owes nothing to this chunk
+            for source in _sources(chunk.latest, lesson):
+                KeptMemory.objects.create(revision=source, memory_id=outcome.memory.pk)
     return outcome.memory
 
 
@@ -71,23 +89,28 @@ def kept_from(chunks: Iterable[Chunk | int]) -> QuerySet[Memory]:
 
 
 def link_kept_memory(project: Project) -> None:
-    """Release 0.1.0 did not record where a memory was kept from. Its description and its code tell."""
+    """Release 0.1.0 did not record where a memory was kept from. Its text tells, if it came after the approval."""
     firsts = Revision.objects.filter(chunk__project=project, chunk__kind__in=[Kind.SNIPPET, Kind.FIX], number=1)
     unlinked = firsts.filter(author__startswith="user:", chunk__memory__kept_from=None)
-    memories: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))  # by description, then code
-    for pk, text in unlinked.values_list("chunk__memory", "text").iterator():
+    memories: dict[str, list[UUID]] = defaultdict(list)  # their first revisions, by the digest of their code
+    for pk, text in unlinked.values_list("id", "text").iterator():
         content = json.loads(text)
-        if content["description"]:
-            memories[content["description"]][sha256(content.get("code") or content["fixed_code"])].append(pk)
+        if content["description"] and not (content.get("tags") or content.get("context")):
+            memories[sha256(content.get("code") or content["fixed_code"])].append(pk)
     if not memories:
         return
     approvals = Decision.objects.filter(chunk__project=project, chunk__kind=OUTPUT, verdict=Verdict.APPROVE)
     links = []
-    for revision in Revision.objects.filter(pk__in=approvals.values("revision")).select_related("chunk").iterator():
-        if by_code := memories.get(_description(revision.chunk, revision.content)):
-            code = sha256(answer_in(revision.content).text)
-            links += [KeptMemory(revision=revision, memory_id=pk) for pk in by_code.get(code, [])]
-    KeptMemory.objects.bulk_create(links)
+    for approval in approvals.select_related("chunk", "revision").iterator():
+        chunk, revision = approval.chunk, approval.revision
+        descriptions = [headline(revision.content["prompt"]) or name for name in (chunk.label, chunk.key)]
+        later = project.events.filter(action="chunk.submitted", seq__gt=approval.seq)
+        for pk in memories.get(sha256(answer_in(revision.content).text), []):
+            first = firsts.select_related("chunk").get(pk=pk)
+            if first.content["description"] in descriptions and later.filter(subject=first.chunk.uid).exists():
+                sources = _sources(revision, first.content)
+                links += [KeptMemory(revision=each, memory=memory_of(first.chunk)) for each in sources]
+    KeptMemory.objects.bulk_create(links, ignore_conflicts=True)
 
 
 def _description(chunk: Chunk, content: Content) -> str:

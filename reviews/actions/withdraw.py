@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from memory_site.lib import limits
@@ -20,6 +20,7 @@ from reviews.models import OUTPUT, Chunk, Decision, Event, KeptMemory, Revision,
 from reviews.status import approved_revisions
 
 _OPEN = (Status.PENDING, Status.CHANGES_REQUESTED)
+_IS_LIVE = Q(memory__chunk__approved__isnull=False) | Q(memory__chunk__status__in=_OPEN)
 
 
 @dataclass
@@ -84,9 +85,9 @@ def _withdraw(actor: Actor, rejections: dict[int, list[int]], comment: str) -> N
 def _preview(holder: Actor, key: str, since: datetime | None, until: datetime | None) -> Withdrawal:
     period = {name: time for name, time in [("created_at__gte", since), ("created_at__lt", until)] if time}
     own = Event.objects.filter(project=holder.project, actor__in={holder.identity, holder.as_agent().identity})
-    events = Event.objects.filter(pk__in=own, action__in=["chunk.submitted", "chunk.revised"], record__contains=key)
-    events = events.filter(**period)
-    sent = {(event.subject, event.facts["revision"]) for event in events.iterator() if event.facts.get("key") == key}
+    own = Event.objects.filter(pk__in=own, record__contains=key, **period)
+    events = own.filter(action__in=["chunk.submitted", "chunk.revised"])
+    sent = _revisions_in(events, key)
     chunks = Chunk.objects.filter(pk__in=holder.project.chunks.filter(uid__in=events.values("subject")))
     # A reviewer's edit descends from the submission before it.
     theirs: dict[Any, dict[Any, int]] = defaultdict(dict)
@@ -110,16 +111,29 @@ def _preview(holder: Actor, key: str, since: datetime | None, until: datetime | 
                 others.append(pk)
             if not rejections[pk]:
                 revoked.add(uid)
-    withdrawal = Withdrawal(rejections, _kept(chunks, theirs), others, _replaced(holder.project, revoked, theirs))
+    kept = _kept(chunks, theirs) | _kept_errors(holder.project, own.filter(action="chunk.executed"), key)
+    withdrawal = Withdrawal(rejections, sorted(kept), others, _replaced(holder.project, revoked, theirs))
     withdrawal.confirmation = sha256(canonical([key, list(rejections.items()), withdrawal.kept]))[:16]
     return withdrawal
 
 
-def _kept(chunks: QuerySet[Chunk], theirs: dict[Any, dict[Any, int]]) -> list[int]:
-    live = Q(memory__chunk__approved__isnull=False) | Q(memory__chunk__status__in=_OPEN)
-    links = KeptMemory.objects.filter(live, revision__chunk__in=chunks)
+def _revisions_in(events: QuerySet[Event], key: str) -> set[tuple[UUID | None, int]]:
+    return {(event.subject, event.facts["revision"]) for event in events.iterator() if event.facts.get("key") == key}
+
+
+def _kept(chunks: QuerySet[Chunk], theirs: dict[Any, dict[Any, int]]) -> set[int]:
+    links = KeptMemory.objects.filter(_IS_LIVE, revision__chunk__in=chunks)
     rows = links.values_list("revision__chunk__uid", "revision", "memory__chunk")
-    return sorted({pk for uid, revision, pk in rows if revision in theirs[uid]})
+    return {pk for uid, revision, pk in rows if revision in theirs[uid]}
+
+
+def _kept_errors(project: Project, reports: QuerySet[Event], key: str) -> set[int]:
+    """Return the fixes that quote an error which the key reported, whoever wrote the code."""
+    corrected = KeptMemory.objects.filter(memory=OuterRef("memory"), revision__number__gt=OuterRef("revision__number"))
+    links = KeptMemory.objects.filter(_IS_LIVE, Exists(corrected), memory__project=project, memory__kind=Kind.FIX)
+    reported = _revisions_in(reports.filter(subject__in=links.values("revision__chunk__uid")), key)
+    rows = links.values_list("revision__chunk__uid", "revision__number", "memory__chunk")
+    return {pk for uid, number, pk in rows if (uid, number) in reported}
 
 
 def _replaced(project: Project, revoked: set[UUID], theirs: dict[Any, dict[Any, int]]) -> list[int]:

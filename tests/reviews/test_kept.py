@@ -3,6 +3,9 @@
 import pytest
 from django.contrib.auth.models import User
 
+from memory_site.transfer.upgrade import upgrade_project
+from reviews.models import KeptMemory
+
 
 @pytest.fixture
 def source(agent, owner):
@@ -53,3 +56,43 @@ def test_the_preview_lists_others_memory_that_stops_being_served_and_undo_brings
     assert "Revoked 5." in tab and served(owner) == 0
     tab.send("/undo/")
     assert served(owner) == 4
+
+
+@pytest.fixture(params=["as stored", "upgraded"])
+def settle(request, project):
+    """Leaves the links as they are, or has the upgrade find them, as 0.1.0 stored none."""
+
+    def run():
+        if request.param == "upgraded":
+            KeptMemory.objects.all().delete()
+            upgrade_project(project)
+
+    return run
+
+
+@pytest.mark.parametrize("author", ["other_agent", "reviewer"])
+def test_a_snippet_that_was_there_before_the_promotion_stays(request, agent, owner, settle, author):
+    snippet = request.getfixturevalue(author).post("snippets/", {"code": "x=1", "description": "Set x"})
+    owner.decide(snippet)
+    chunk = owner.decide(agent.submit(prompt="Set x", final_code="x=1"))
+    assert owner.post(f"chunks/{chunk['id']}/promote/", {"kind": "snippet"})["id"] == snippet["id"]
+    settle()
+    assert owner.post("revocations/", {"key": agent.actor.key.prefix})["kept"] == []
+    owner.delete(f"chunks/{chunk['id']}/")
+    assert owner.get(f"snippets/{snippet['id']}/")["status"] == "approved"
+
+
+@pytest.mark.parametrize("part", ["code", "error"])
+def test_revoking_a_key_takes_a_fix_that_quotes_it(agent, other_agent, owner, settle, part):
+    author = agent if part == "code" else other_agent
+    chunk = author.submit(file_path="a.Rmd", final_code="evil()")
+    if part == "error":
+        owner.decide(chunk)
+    agent.patch(f"chunks/{chunk['id']}/", {"error": "ValueError: evil"})
+    owner.decide(other_agent.submit(file_path="a.Rmd", final_code="mean(x)"))
+    fix, _ = (owner.post(f"chunks/{chunk['id']}/promote/", {"kind": kind}) for kind in ["fix", "snippet"])
+    settle()
+    preview = owner.post("revocations/", asked := {"key": agent.actor.key.prefix})
+    assert preview["kept"] == [owner.get(f"fixes/{fix['id']}/")["chunk"]]
+    owner.post("revocations/", asked | {"confirm": preview["confirmation"]})
+    assert [owner.list(path)[0]["status"] for path in ["fixes/", "snippets/"]] == ["revoked", "approved"]
