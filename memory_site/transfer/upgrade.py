@@ -5,12 +5,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, Subquery
 
 from memory_site.lib.types import Values
 from projects.actions.grants import end_grants_of_former_owners
-from projects.actor import Actor
-from projects.models import Project
+from projects.actions.invitations import cancel_copied_invitations
+from projects.actor import Actor, name_of
+from projects.models import Project, Role
 from reviews.actions.promote import link_kept_memory
 from reviews.models import Chunk, Decision
 
@@ -33,7 +35,9 @@ def upgrade_project(project: Project) -> None:
     with project.writing():
         _label_decisions(project)
         link_kept_memory(project)
-        end_grants_of_former_owners(Actor.operator(project, "upgrade"))
+        actor = Actor.operator(project, "upgrade")
+        end_grants_of_former_owners(actor)
+        cancel_copied_invitations(actor, _invited_under_former_owners(project))
 
 
 def _label_decisions(project: Project) -> None:
@@ -42,3 +46,27 @@ def _label_decisions(project: Project) -> None:
     since = project.events.filter(relabelled, subject=OuterRef("chunk__uid"), seq__gt=OuterRef("seq"))
     decisions = Decision.objects.filter(~Exists(since), chunk__project=project, label="").exclude(chunk__label="")
     decisions.update(label=Subquery(Chunk.objects.filter(pk=OuterRef("chunk")).values("label")))
+
+
+def _invited_under_former_owners(project: Project) -> list[User]:
+    """Return the members whose invitation someone who is no longer an owner made or could have copied."""
+    owners: set[str] = set()
+    holders: dict[str, set[str]] = {}  # by member, the owners since their link was new
+    actions = ["project.created", "member.added", "member.changed", "member.removed", "invitation.cancelled"]
+    for event in project.events.filter(action__in=actions).order_by("seq"):
+        data = event.facts.get("data", {})
+        if event.action == "project.created":
+            owners |= {name_of(event.actor)} if event.actor.startswith("user:") else set()
+            continue
+        name = data["member"]
+        if event.action in ("member.added", "invitation.cancelled"):
+            holders[name] = set(owners)
+        if data.get("role") == Role.OWNER:
+            owners.add(name)
+            for names in holders.values():
+                names.add(name)
+        elif event.action != "invitation.cancelled":
+            owners.discard(name)
+    members = list(project.members.select_related("user"))
+    present = {each.user.username for each in members if each.role == Role.OWNER and each.user.is_active}
+    return [each.user for each in members if holders.get(each.user.username, set()) - present - {each.user.username}]

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from projects.actor import Actor
+from projects.audit import record_event
 from projects.models import Member, Project, Role
 
 
@@ -29,6 +30,14 @@ def cancel_invitations(users: Iterable[User]) -> None:
             continue
         user.set_unusable_password()  # a new random value, which the link's token covers
         user.save(update_fields=["password"])
+
+
+def cancel_copied_invitations(actor: Actor, users: Iterable[User]) -> None:
+    """End the links that a former owner could have copied, and log it, so that an upgrade spares later ones."""
+    for user in users:
+        if not user.has_usable_password():
+            cancel_invitations([user])
+            record_event(actor, "invitation.cancelled", member=user.username)
 
 
 def forget_invited(users: Iterable[User]) -> None:

@@ -3,7 +3,7 @@ from django.contrib.auth.models import User
 from memory_site.lib.api.serializers import validated
 from memory_site.lib.errors import Conflict, Invalid
 from projects.actions.grants import end_grants_of_former_owners
-from projects.actions.invitations import admit, cancel_invitations, forget_invited, is_invited_elsewhere
+from projects.actions.invitations import admit, cancel_copied_invitations, forget_invited, is_invited_elsewhere
 from projects.actor import Actor
 from projects.audit import record_event
 from projects.inputs import NewMemberSerializer
@@ -70,7 +70,7 @@ def remove_member(*, actor: Actor, member: Member) -> None:
 def shut_out_former_owners(actor: Actor) -> None:
     actor.project.assert_locked()
     end_grants_of_former_owners(actor)
-    cancel_invitations(User.objects.filter(memberships__project=actor.project))  # owners can copy those links
+    cancel_copied_invitations(actor, User.objects.filter(memberships__project=actor.project))
 
 
 def _member_named(actor: Actor, username: str) -> Member | None:

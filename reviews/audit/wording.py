@@ -32,6 +32,7 @@ PHRASES = {
     "member.added": "added {member} as {role}",
     "member.changed": "made {member} {role}",
     "member.removed": "removed {member}",
+    "invitation.cancelled": "cancelled the invitation of {member}, which a former owner could have copied",
     "key.created": "created the key {key}… for {holder}",
     "key.revoked": "revoked the key {key}… of {holder}",
 }

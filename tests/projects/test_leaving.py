@@ -5,7 +5,10 @@ import re
 import pytest
 from django.contrib.auth.models import User
 
+from memory_site.transfer.upgrade import upgrade_project
 from projects.actions.projects import create_project
+from projects.actor import Actor
+from projects.audit import record_event
 from projects.models import Key, Member, Project
 from tests.cast import Caller, Person
 from tests.projects.test_access import accept
@@ -113,3 +116,30 @@ def test_ordinary_mistakes_come_back_to_their_form(owner, agent):
     agent.post("attempts/", {"learner": "mira", "concept": "ratio", "correct": True})
     tab = owner.open("learners/concepts/").send("into", {"into": "shar"}, expect=400)
     assert tab.value("into") == "shar"
+
+
+def invite(person, username):
+    return person.post("members/", {"username": username, "role": "owner"})["invitation"]
+
+
+def test_the_upgrade_ends_once_the_invitations_that_a_removed_owner_could_hold(project, owner):
+    copied = invite(owner, "ana")
+    bob = Person(project, "bob", "owner")
+    made = invite(bob, "carl")
+    with project.writing():  # all that 0.1.0 did
+        Member.objects.filter(user=bob.user).delete()
+        record_event(Actor.operator(project), "member.removed", member="bob")
+    later = invite(owner, "dora")
+    upgrade_project(project)
+    assert all("used or too old" in accept(link).text for link in (copied, made))
+    fresh = invite(owner, "carl")
+    upgrade_project(project)
+    assert all("All caught up" in accept(link).text for link in (later, fresh))
+
+
+def test_an_upgrade_spares_an_invitation_that_was_renewed_after_a_removal(project, owner, co_owner):
+    invite(co_owner, "ana")
+    demote(owner, co_owner.user)
+    fresh = invite(owner, "ana")
+    upgrade_project(project)
+    assert "All caught up" in accept(fresh).text
