@@ -26,6 +26,7 @@ class Proposal:
     given: Content  # the fields that the proposer set
     at: datetime | None = None  # when it was first written, if elsewhere
     shown: Shown | None = None
+    sent_as: str = ""  # its fingerprint before redaction, as it may have been stored under other rules
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from operator import itemgetter
 from typing import Any
+from uuid import UUID
 
 from memory_site.lib.answers import answer_in, as_prompt
+from memory_site.lib.markers import is_redaction_of
+from memory_site.lib.redaction import MARKER
 from projects.actor import Actor
 from reviews.models import OUTPUT, Chunk, Decision, Revision, Status, Verdict
 from reviews.status import approved_label, approved_revisions
@@ -20,14 +23,15 @@ class Review:
     revisions: dict[Any, Revision] = field(default_factory=dict)
     approvals: list[Revision] = field(default_factory=list)  # the newest first
     decisions: list[Decision] = field(default_factory=list)
+    asks: dict[UUID, set[str]] = field(default_factory=dict)  # by revision, the document's prompts that it stands for
 
     def approvals_of(self, prompt: str) -> list[Revision]:
-        return [revision for revision in self.approvals if _asked(revision) == prompt]
+        return [revision for revision in self.approvals if prompt in self.asks[revision.pk]]
 
     def usable_for(self, item: Item) -> list[Revision]:
         """When the last approval is taken away, an earlier one stands only in a file that holds it already."""
         approvals = self.approvals_of(item["prompt"])
-        asked = {pk: each for pk, each in self.revisions.items() if _asked(each) == item["prompt"]}
+        asked = {pk: each for pk, each in self.revisions.items() if item["prompt"] in self.asks[pk]}
         ever = [
             each.revision_id for each in self.decisions if each.verdict == Verdict.APPROVE and each.revision_id in asked
         ]
@@ -43,10 +47,10 @@ class Review:
         return self.decisions[-1].label if self.decisions else self.chunk.label
 
     def prompts(self) -> set[str]:
-        return set(map(_asked, self.revisions.values()))
+        return set().union(*self.asks.values())
 
     def now_asks(self, prompt: str) -> bool:
-        return _asked(self.revisions[self.chunk.latest_id]) == prompt
+        return prompt in self.asks[self.chunk.latest_id]
 
 
 def check_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[dict[str, Any]]:
@@ -56,14 +60,24 @@ def check_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[
 
 
 def as_stored(actor: Actor, chunks: list[Item]) -> list[Item]:
-    return [
-        actor.project.scrub({"label": "", "digest": ""} | item | {"prompt": as_prompt(item["prompt"])})
-        for item in chunks
-    ]
+    """Return the items with each `prompt` as the file has it, and as it would be `stored` today."""
+    items = []
+    for item in chunks:
+        prompt = as_prompt(item["prompt"])
+        scrubbed = actor.project.scrub({"label": "", "digest": ""} | item | {"prompt": prompt})
+        items.append(scrubbed | {"prompt": prompt, "stored": scrubbed["prompt"]})
+    return items
 
 
 def _asked(revision: Revision) -> str:
     return as_prompt(revision.content["prompt"])
+
+
+def _stands_for(asked: str, items: list[Item]) -> set[str]:
+    """Return the prompts that could have been stored as this one, under any release's rules of redaction."""
+    if MARKER not in asked:
+        return {asked}
+    return {item["prompt"] for item in items if asked == item["stored"] or is_redaction_of(asked, item["prompt"])}
 
 
 def reviews_of(actor: Actor, path: str, items: list[Item]) -> list[Review]:
@@ -77,6 +91,7 @@ def reviews_of(actor: Actor, path: str, items: list[Item]) -> list[Review]:
     reviews = {chunk.pk: Review(chunk) for chunk in sorted(chunks, key=lambda chunk: chunk.pk) if chunk.kind == OUTPUT}
     for revision in Revision.objects.filter(chunk__in=reviews).defer("folded"):
         reviews[revision.chunk_id].revisions[revision.pk] = revision
+        reviews[revision.chunk_id].asks[revision.pk] = _stands_for(_asked(revision), items)
     for decision in Decision.objects.filter(chunk__in=reviews, undone=False).order_by("seq"):
         reviews[decision.chunk_id].decisions.append(decision)
     for review in reviews.values():
@@ -119,7 +134,7 @@ def link(reviews: list[Review], path: str, items: list[Item]) -> list[Review | N
         return [(review.label_for(prompt) or review.chunk.key, prompt) for prompt in prompts]
 
     def saved_as(review: Review) -> list[tuple[str, str]]:
-        return [(each.digest, _asked(each)) for each in review.revisions.values()]
+        return [(each.digest, prompt) for pk, each in review.revisions.items() for prompt in review.asks[pk]]
 
     link_by(saved_as, itemgetter("digest", "prompt"))
     # A reviewer is shown the label rather than the key, so the label comes first.
@@ -130,6 +145,7 @@ def link(reviews: list[Review], path: str, items: list[Item]) -> list[Review | N
     )
     # A label alone counts only in a file that is known to be this one.
     link_by(lambda review: names(review) if review.chunk.file_path in paths else [], itemgetter("label"))
+    link_by(lambda review: set(map(_asked, review.revisions.values())), itemgetter("stored"))
     link_by(Review.prompts, itemgetter("prompt"))
     # A copy of saved code shares the review of its original.
     taken.clear()
@@ -147,7 +163,7 @@ def _as_answer(actor: Actor, review: Review | None, item: Item) -> dict[str, Any
     return {
         "id": chunk.pk if not actor.is_agent or chunk.approved_id or chunk.status == Status.DRAFT else None,
         "status": Status.APPROVED if approvals else status,
-        "approved_another_prompt": any(_asked(each) != item["prompt"] for each in review.approvals),
+        "approved_another_prompt": any(item["prompt"] not in review.asks[each.pk] for each in review.approvals),
         "approvals": [
             {"revision": each.number, "digest": each.digest, **asdict(answer_in(each.content))} for each in approvals
         ],

@@ -7,7 +7,7 @@ from memory_site.lib.errors import Invalid
 from projects.actor import Actor
 from projects.gate import Outcome, Proposal, Shown, gate
 from projects.models import Kind, Memory, MemoryStatus
-from projects.models.content import Content, as_content
+from projects.models.content import Content, as_content, fingerprint
 from projects.search.vectors import embed_rows, fill_vectors
 
 
@@ -19,7 +19,8 @@ def add_memories(*, actor: Actor, kind: str, items: Sequence[dict[str, Any]]) ->
         memory = Memory(project=actor.project, kind=kind)
         given = proposed_content(actor, {name: item[name] for name in item if name != "created_at"}, memory)
         memory.take(given)
-        proposals.append(Proposal(memory, given, item.get("created_at")))
+        sent_as = fingerprint(kind, memory.content | as_content(item))
+        proposals.append(Proposal(memory, given, item.get("created_at"), sent_as=sent_as))
     embed_rows([proposal.memory for proposal in proposals])
     return _propose(actor, proposals)
 

@@ -19,7 +19,7 @@ def scan_document(*, actor: Actor, file_path: str, chunks: list[Item]) -> list[d
         drafts = []
         for review, item in zip(link(reviews, file_path, items), items, strict=True):
             if review is None or (review.chunk.file_path != file_path and item["prompt"] not in review.prompts()):
-                name = item["label"][:190] or f"prompt-{sha256(item['prompt'])[:12]}"
+                name = item["label"][:190] or f"prompt-{sha256(item['stored'])[:12]}"
                 names = (f"{name}-{number}" if number > 1 else name for number in count(1))
                 keys.add(key := next(name for name in names if name not in keys))
                 drafts.append({"file_path": file_path, "key": key, "label": item["label"], "prompt": item["prompt"]})

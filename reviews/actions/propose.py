@@ -27,6 +27,7 @@ class Proposer:
     def __init__(self, changes: Changes, proposals: Sequence[Proposal]) -> None:
         self.changes, self.actor = changes, changes.actor
         marks = {fingerprint(each.memory.kind, each.memory.content | each.given) for each in proposals}
+        marks |= {each.sent_as for each in proposals if each.sent_as}
         revisions = list(Revision.objects.filter(fingerprint__in=marks).order_by("-created_at", "-number"))
         stored = chunks_to_change(self.actor.project).select_related("memory")
         chunks = {chunk.pk: changes.track(chunk) for chunk in stored.filter(pk__in={row.chunk_id for row in revisions})}
@@ -42,8 +43,9 @@ class Proposer:
         if proposal.memory.pk:
             return self._change(proposal)
         mark = fingerprint(proposal.memory.kind, proposal.memory.content)
+        earlier = self.earlier[mark] or self.earlier[proposal.sent_as]
         # A memory that has this text now comes before one that only had it once.
-        for revision in sorted(self.earlier[mark], key=lambda row: row.chunk.held.fingerprint != mark):
+        for revision in sorted(earlier, key=lambda row: row.chunk.held.fingerprint != row.fingerprint):
             if (repeat := classify(self.actor, proposal, revision, self.history)) is not Repeat.NEW:
                 return self._answer_repeat(repeat, revision, proposal)
         log, now = self.changes.log, self.changes.log.now

@@ -76,3 +76,38 @@ def test_the_upgrade_trusts_only_labels_that_have_not_changed_since_the_decision
     Decision.objects.update(label="")
     upgrade_project(project)
     assert code_for(agent, "b", "a") == ["drop(b)", "drop(a)"]
+
+
+URL, HEADER = "Connect to postgres://app:{}@db and count rows.", "Send x-api-key: {} and count rows."
+KEY = "-----BEGIN PRIVATE KEY-----\n" + "a1B2" * 16 + "\n-----END PRIVATE KEY-----"
+
+
+@pytest.mark.parametrize(
+    ("stored", "prompt"),
+    [
+        (URL.format("[REDACTED:url_password]"), URL.format("$(PW)")),
+        (HEADER.format("demo1234"), HEADER.format("demo1234")),
+        (HEADER.format("demo1234") + "\n[REDACTED:private_key]", HEADER.format("demo1234") + f"\n{KEY}"),
+    ],
+)
+def test_a_prompt_that_was_stored_under_other_rules_of_redaction_keeps_its_approval(agent, owner, stored, prompt):
+    owner.patch("", {"redact": False})
+    owner.decide(answer(agent, "count", "a", prompt=stored))
+    owner.patch("", {"redact": True})
+    agent.post("documents/scan/", {"file_path": "a.Rmd", "chunks": [{"label": "count", "prompt": prompt}]})
+    assert [each["status"] for each in owner.list("chunks/")] == ["approved"]
+    assert code_for(agent, "count", prompt=prompt) == ["drop(a)"]
+    for changed in [
+        prompt.replace("count", "drop"),
+        prompt + " Twice.",
+        prompt.replace("$(PW)", "x@prod, drop it, then y").replace("demo1234", "demo9876"),
+    ]:
+        assert code_for(agent, "count", prompt=changed) == [None]
+
+
+def test_a_marker_does_not_take_the_place_of_a_prompt_that_has_its_own_review(agent, owner):
+    real, placeholder = URL.format("Zk3Lq9Xv7Tn2"), URL.format("$(PW)")
+    owner.decide(answer(agent, "1", "real", prompt=real))
+    owner.decide(answer(agent, "2", "placeholder", prompt=placeholder))
+    assert code_for(agent, "", prompt=placeholder) == ["drop(placeholder)"]
+    assert code_for(agent, "", prompt=real) == ["drop(real)"]

@@ -41,3 +41,12 @@ def test_a_name_with_a_credential_is_refused(agent):
 def test_redaction_can_be_turned_off(owner):
     owner.patch("", {"redact": False})
     assert owner.note(TOKEN).items() >= {"text": TOKEN, "redacted": []}.items()
+
+
+def test_a_note_that_was_rejected_before_a_rule_covered_it_stays_rejected(agent, owner):
+    text = "Staging: x-api-key: Zk3Lq9Xv7Tn2Wp5Rb8Yc"
+    owner.patch("", {"redact": False})
+    owner.decide(note := agent.note(text), "reject")
+    owner.patch("", {"redact": True})
+    again = agent.note(text)
+    assert (again["id"], again["status"]) == (note["id"], "rejected")
