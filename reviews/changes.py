@@ -11,7 +11,7 @@ from memory_site.lib.digests import canonical, new_salt, sha256
 from memory_site.lib.errors import Conflict, NotFound
 from memory_site.lib.text import fold, headline
 from projects.actor import Actor
-from projects.models import Memory, MemoryStatus, Project
+from projects.models import Memory, Project
 from projects.models.content import Content, as_text, fingerprint, summary_of
 from reviews import status
 from reviews.audit.log import Log
@@ -57,15 +57,13 @@ class Changes:
         return id(chunk) in self._rows[Chunk]
 
     def line_from(self, uid: UUID | str | None, *, until: Chunk | None = None) -> list[Chunk]:
-        """Return a memory's chunk and those of its replacements in turn, up to an erased one or `until`."""
-        line: dict[UUID, Chunk] = {}
+        """Return a memory's chunk and those of its replacements in turn, up to `until`, without erased ones."""
+        line: dict[UUID, Chunk | None] = {}
         following = UUID(str(uid)) if uid else None
         while following and following not in line and not (until and following == until.uid):
-            chunk = self._chunks.get(following) or chunks_to_change(self.actor.project).filter(uid=following).first()
-            if chunk is None or chunk.memory is None:
-                break
-            line[following], following = self.track(chunk), chunk.memory.superseded_by
-        return list(line.values())
+            chunk = line[following] = self._find(following)
+            following = memory_of(chunk).superseded_by if chunk else self._heir_of(following, until)
+        return [chunk for chunk in line.values() if chunk]
 
     def is_replaced(self, memory: Memory | None) -> bool:
         """Return whether an approved memory stands in this one's place. A revoked replacement does not."""
@@ -217,17 +215,32 @@ class Changes:
     def _bring_back(self, uid: str | None, *, replaced_by: Chunk) -> None:
         line = self.line_from(uid, until=replaced_by)
         if line and memory_of(last := line[-1]).superseded_by == replaced_by.uid:
-            self.set_replacement(last, self._other_replacement(last))
+            self.set_replacement(last, None)
             if last.approved_id is None and last.status != Status.REVOKED:  # it was turned down while superseded
                 self._bring_back(last.latest.content["supersedes"], replaced_by=last)
 
-    def _other_replacement(self, replaced: Chunk) -> UUID | None:
-        """Release 0.1.0 let several memories replace the same one side by side."""
-        others = chunks_to_change(self.actor.project).filter(
-            memory__project=replaced.project_id, memory__supersedes=replaced.uid
+    def _find(self, uid: UUID) -> Chunk | None:
+        chunk = self._chunks.get(uid) or chunks_to_change(self.actor.project).filter(uid=uid).first()
+        return chunk and self.track(chunk)
+
+    def _heir_of(self, erased: UUID, until: Chunk | None) -> UUID | None:
+        """Return the memory that first took an erased one's place, if any still holds it."""
+        stored = chunks_to_change(self.actor.project).filter(
+            memory__project=self.actor.project, memory__supersedes=erased
         )
-        served = (each for each in map(self.track, others) if memory_of(each).status == MemoryStatus.APPROVED)
-        return next((each.uid for each in served), None)
+        known = [*map(self.track, stored), *self._chunks.values()]  # this batch's approvals are not stored yet
+        heirs = [each for each in known if _replaced_by(each) == str(erased)]
+        heirs.sort(key=lambda each: (memory_of(each).approved_at, each is until))
+        if heirs and heirs[0] is not until:
+            return heirs[0].uid
+        # Its replacement may have been erased too, or name an earlier link of the chain. The log remembers.
+        events = Event.objects.filter(project=self.actor.project, subject=erased)
+        moves = [event for event in events if event.action in ("memory.superseded", "memory.reinstated")]
+        last = max(moves, key=lambda event: event.seq, default=None)
+        if last is None or last.action != "memory.superseded":
+            return None
+        heir = self._find(uid := UUID(last.facts["data"]["by"]))
+        return uid if heir is None or _replaced_by(heir) else None
 
 
 def title_of(kind: str, content: Content) -> str:

@@ -3,8 +3,10 @@
 import json
 from typing import Any
 
+from projects.actor import Actor
 from projects.models import Memory
 from projects.models.memory import MEMORY_MODELS
+from reviews.changes import Changes, memory_of
 from reviews.models import OUTPUT, Chunk, Revision
 from reviews.models.revisions import OUTPUT_FIELDS
 
@@ -22,13 +24,8 @@ def fields_of(chunk: Chunk, revision: Revision) -> list[tuple[str, str]]:
 
 def replaced_by(chunk: Chunk, uid: str | None) -> list[Memory]:
     """Return the memory that a chunk names, and its replacements in turn. Approving the chunk supersedes the last."""
-    line: list[Memory] = []
-    memories = Memory.objects.filter(project=chunk.project_id).exclude(uid=chunk.uid).defer("vector")
-    following: Any = uid
-    while following and (memory := memories.filter(uid=following).first()) and memory not in line:
-        line.append(memory)
-        following = memory.superseded_by
-    return line
+    line = Changes(Actor.operator(chunk.project)).line_from(uid, until=chunk) if uid else []
+    return [memory_of(each) for each in line]
 
 
 def as_plain_text(value: Any) -> str:

@@ -3,6 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from memory_site.transfer.upgrade import upgrade_project
+from projects.actor import Actor
+from reviews.changes import Changes
+
 MYSQL, POSTGRES, SQLITE = "The database is MySQL", "The database is PostgreSQL", "The database is SQLite"
 
 
@@ -133,3 +137,50 @@ def test_an_agent_is_told_what_it_is_repeating(agent, other_agent, reviewer):
 
 def test_the_replacement_of_a_pinned_note_is_pinned(reviewer):
     assert reviewer.note(POSTGRES, supersedes=reviewer.note(MYSQL, pinned=True)["id"])["pinned"]
+
+
+@pytest.mark.parametrize("erased_first", [False, True])
+def test_replacements_of_an_erased_memory_still_take_each_others_place(old, agent, owner, erased_first):
+    first, second = (agent.note(text, supersedes=old["id"]) for text in [POSTGRES, SQLITE])
+    steps = [lambda: owner.decide(first), lambda: owner.delete(f"notes/{old['id']}/")]
+    for step in reversed(steps) if erased_first else steps:
+        step()
+    tab = owner.review(second)
+    assert "Replaces <a" in tab and f">note {first['id']}</a></h2>" in tab
+    tab.send("decision", {"decision": "approve"})
+    assert agent.found("database") == [SQLITE]
+    assert "Replaces <a" not in owner.review(first)
+    owner.post(f"chunks/{second['chunk']}/undo/")
+    assert agent.found("database") == [POSTGRES]
+
+
+def test_replacements_of_an_erased_memory_in_one_batch_leave_one_served(old, agent, owner):
+    notes = [agent.note(text, supersedes=old["id"]) for text in [POSTGRES, SQLITE]]
+    owner.delete(f"notes/{old['id']}/")
+    owner.post("decisions/", {"decision": "approve", "chunks": [{"id": n["chunk"], "revision": 1} for n in notes]})
+    assert agent.found("database") == [SQLITE]
+
+
+def test_a_replacement_reaches_the_end_of_a_chain_whose_start_was_erased(old, agent, owner):
+    late = agent.note(SQLITE, supersedes=old["id"])
+    middle = owner.note("The database is Oracle", supersedes=old["id"])
+    owner.note(POSTGRES, supersedes=middle["id"])
+    for note in (old, middle):
+        owner.delete(f"notes/{note['id']}/")
+    owner.decide(late)
+    assert agent.found("database") == [SQLITE]
+
+
+def test_the_upgrade_serves_only_the_last_of_replacements_that_stood_side_by_side(project, old, owner):
+    first, second = (owner.note(text, supersedes=old["id"]) for text in [POSTGRES, SQLITE])
+    with project.writing():  # as 0.1.0 left them
+        changes = Changes(Actor.operator(project))
+        changes.set_replacement(changes.load(memory=first["id"]), None)
+        changes.save()
+    assert len(owner.found("database")) == 2
+    for _ in range(2):
+        upgrade_project(project)
+    assert owner.found("database") == [SQLITE]
+    assert [each["action"] for each in owner.list("events/", actor="upgrade")] == ["memory.superseded"]
+    owner.decide(second, "reject")
+    assert owner.found("database") == [POSTGRES]
