@@ -8,7 +8,7 @@ run: .venv/installed
 
 dev: .venv/installed-dev
 	$(BIN)/memory-site migrate
-	MEMORY_SITE_DEBUG=true $(BIN)/memory-site runserver $(ARGS)
+	MEMORY_SITE_DEBUG=true $(BIN)/memory-site runserver --nostatic $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto $(ARGS)

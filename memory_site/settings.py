@@ -187,5 +187,10 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["routes"]}},
     "filters": {"routes": {"()": "memory_site.lib.request_log.RoutesNotPaths"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}, "django": {"level": "WARNING"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "django.server": {"level": "INFO"},  # the request lines of `runserver`
+        "axes": {"level": "ERROR"},
+        "django": {"level": "WARNING"},
+    },
 }

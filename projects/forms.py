@@ -1,7 +1,6 @@
 """Forms for pages and the admin. They parse; `inputs` has the rules."""
 
 import secrets
-from datetime import datetime
 from typing import cast
 
 from django import forms
@@ -148,5 +147,4 @@ MEMORY_FORMS: dict[str, type[MemoryForm]] = {
 def initial_values(actor: Actor, content: Content) -> Values:
     """Return a revision's content as a form shows it."""
     replaced = content["supersedes"] and Memory.objects.filter(project=actor.project, uid=content["supersedes"]).first()
-    expires_at = content["expires_at"] and datetime.fromisoformat(content["expires_at"])
-    return content | {"expires_at": expires_at, "supersedes": replaced and replaced.pk}
+    return Memory.values_of(content) | {"supersedes": replaced and replaced.pk}

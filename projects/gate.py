@@ -57,6 +57,10 @@ class Preview:
     held: list[tuple[str, str]]
     waiting: list[tuple[str, str]]  # a change that awaits review, if there is one
 
+    @property
+    def replaced(self) -> list[tuple[str, str]]:
+        return [(name, text) for name, text in self.held if name.startswith("replaces ")]
+
 
 class Gate(Protocol):
     def propose(self, actor: Actor, proposals: Sequence[Proposal]) -> list[Outcome]: ...

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import Model, QuerySet
 
+from memory_site.lib import limits
 from memory_site.lib.bulk import save_all
 from memory_site.lib.digests import canonical, new_salt, sha256
 from memory_site.lib.errors import Conflict, NotFound
@@ -128,7 +129,7 @@ class Changes:
             verdict=verdict,
             reviewer=self.actor.identity,
             comment=comment,
-            label=chunk.label,
+            label=chunk.label[: limits.MAX_NAME_LENGTH],  # release 0.1.0 could store a longer one
             created_at=self.log.now,
         )
         status.apply(chunk, decision)

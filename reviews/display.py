@@ -14,14 +14,14 @@ from reviews.models.revisions import OUTPUT_FIELDS
 
 
 def fields_of(chunk: Chunk, revision: Revision) -> list[tuple[str, str]]:
-    """Return the name and text of each field that is set."""
+    """Return the name and text of each field that is set. A 0 or a no is set, unless it is the default."""
     content, fields = revision.content, []
     for name in OUTPUT_FIELDS if chunk.kind == OUTPUT else MEMORY_MODELS[chunk.kind].content_fields:
         if name == "supersedes" and content[name]:
             fields += [(f"replaces {each}", each.full_text) for each in replaced_by(chunk, content[name])[-1:]]
         elif name == "expires_at" and content[name]:
             fields.append((name, format_exact(datetime.fromisoformat(content[name]))))
-        elif content[name]:
+        elif content[name] or (chunk.kind != OUTPUT and content[name] not in ("", Memory.field(name).get_default())):
             fields.append((name, as_plain_text(content[name])))
     return fields
 

@@ -80,6 +80,8 @@ def form_field_for(field: models.Field, **options: Any) -> forms.Field:
         return CommaSeparatedField(**common)
     if isinstance(field, models.DateTimeField):
         return DateTimeLocalField(label=common["label"], help_text=common["help_text"])
+    if isinstance(field, models.DateField):
+        options["widget"] = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
     return cast(forms.Field, field.formfield(**options))
 
 

@@ -4,8 +4,9 @@ import logging
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import InterfaceError, OperationalError
@@ -49,7 +50,7 @@ class RefusalMiddleware(MiddlewareMixin):
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if isinstance(exception, OperationalError | InterfaceError):
+        if isinstance(exception, OperationalError | InterfaceError) and not settings.DEBUG:
             logging.getLogger(__name__).error("The database failed: %s", exception)
             exception = Unavailable("The database cannot be reached, or its disk is full. Try again later.")
         if isinstance(exception, UnreadablePostError):
@@ -72,8 +73,8 @@ def _page_posted_from(request: HttpRequest) -> str | None:
 
 
 def _typed_over(request: HttpRequest) -> list[str]:
-    """Return what was typed in an `EditForm`, over the values that it showed."""
-    if _wants_json(request):
+    """Return what was typed over the values of an `EditForm` that posts to its own page."""
+    if urlsplit(_page_posted_from(request) or "").path != request.path:
         return []
     sent = request.POST.dict()
     return [str(value) for name, value in sent.items() if value and sent.get(f"initial-{name}", value) != value]

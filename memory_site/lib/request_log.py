@@ -24,8 +24,9 @@ class RoutesNotPaths(logging.Filter):
     """Django's own messages about a request end with its path."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if hasattr(record, "request") and record.args:
-            record.args = tuple(_route(record.request) if "/" in str(each) else each for each in record.args)
+        request = getattr(record, "request", None)  # `runserver` logs a socket under this name
+        if isinstance(request, HttpRequest) and record.args:
+            record.args = tuple(_route(request) if "/" in str(each) else each for each in record.args)
         return True
 
 

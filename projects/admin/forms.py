@@ -29,7 +29,7 @@ class ActionForm(EditForm, forms.ModelForm):
 class ReviewForm(ActionForm):
     """Carries the state of the review that the page showed, and refuses to go on if that has moved."""
 
-    revision = forms.IntegerField(required=False, widget=READ_ONLY_NUMBER)
+    revision = forms.IntegerField(required=False, widget=READ_ONLY_NUMBER, help_text="The one that this page shows.")
     as_of = LogPositionField()
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -1,4 +1,5 @@
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.contrib import admin, messages
@@ -19,7 +20,7 @@ from projects.models import Fix, Memory, Note, Project, Snippet
 from projects.models.content import IDENTITY
 from projects.views.saving import UNCHANGED, what_follows, what_saving_does
 
-RECORD = ["status", "proposed_by", "approved_by", "approved_at", "created_at", "superseded_by"]
+RECORD = ["status", "proposed_by", "approved_by", "approved_at", "created_at", "replaces", "replaced_by"]
 
 
 class MemoryAdminForm(ReviewForm):
@@ -52,7 +53,7 @@ class MemoryAdmin(ActionAdmin):
         return [name for name in IDENTITY[self.model.KIND] if name != "tags"]
 
     def get_fields(self, request: HttpRequest, obj: Model | None = None) -> FieldNames:
-        fields: FieldNames = ["project", *self.model.content_fields]
+        fields: FieldNames = ["project", *(name for name in self.model.content_fields if name != "supersedes")]
         if obj is None:
             return fields
         if self.has_change_permission(request, obj):
@@ -60,7 +61,7 @@ class MemoryAdmin(ActionAdmin):
         return [*fields, *RECORD]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
-        return ["saving", "project", "supersedes", *RECORD] if obj else ["supersedes"]
+        return ["saving", "project", *RECORD] if obj else []
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
         return super().get_queryset(request).select_related("project")  # its log's position, read with the row
@@ -68,6 +69,12 @@ class MemoryAdmin(ActionAdmin):
     @admin.display(description="before you save")
     def saving(self, memory: Memory) -> str:
         return what_saving_does(memory)
+
+    def replaces(self, memory: Memory) -> str:
+        return _named(memory.project, memory.supersedes)
+
+    def replaced_by(self, memory: Memory) -> str:
+        return _named(memory.project, memory.superseded_by)
 
     @admin.display(description="summary")
     def shown_summary(self, memory: Memory) -> str:
@@ -110,3 +117,7 @@ class MemoryAdmin(ActionAdmin):
             }
             revoke_memories(actor=actor, memories=chosen, shown=shown)
         self.message_user(request, "Revoked.", messages.SUCCESS)
+
+
+def _named(project: Project, uid: UUID | None) -> str:
+    return str(Memory.objects.filter(project=project, uid=uid).first() or "an erased memory") if uid else "-"

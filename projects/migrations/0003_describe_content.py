@@ -36,7 +36,9 @@ class Migration(migrations.Migration):
                 migrations.AlterField(
                     model_name="memory",
                     name="expires_at",
-                    field=models.DateTimeField(blank=True, help_text="When to stop serving it, if ever.", null=True),
+                    field=models.DateTimeField(
+                        blank=True, help_text="When to stop serving it, if ever.", null=True, verbose_name="expires"
+                    ),
                 ),
                 migrations.AlterField(
                     model_name="memory",

@@ -2,7 +2,8 @@
 
 import uuid
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 
 from django.db import models
 
@@ -40,7 +41,9 @@ def as_content(values: Mapping[str, object]) -> Content:
 def _plain(value: object) -> object:
     if isinstance(value, datetime):
         return canonical_time(value)
-    return str(value) if isinstance(value, uuid.UUID | models.TextChoices) else value
+    return (
+        str(value) if isinstance(value, uuid.UUID | models.TextChoices | date | time | timedelta | Decimal) else value
+    )
 
 
 def as_text(kind: str, values: Values) -> str:

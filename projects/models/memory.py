@@ -1,11 +1,9 @@
 """Notes, snippets and fixes: one table, as they share the review gate and the search index."""
 
 import uuid
-from collections.abc import Callable
-from datetime import datetime
 from functools import reduce
 from operator import or_
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from django.db import models
 from django.db.models import Q
@@ -14,6 +12,7 @@ from django.utils import timezone
 from memory_site.lib import limits
 from memory_site.lib.constraints import one_of
 from memory_site.lib.fields import CodeField, NameListField
+from memory_site.lib.types import Values
 from projects.models.content import Content, Kind, as_content, as_text, summary_of
 from projects.models.project import Project, ReviewPolicy
 from projects.models.searchable import Searchable
@@ -37,8 +36,6 @@ class MemoryStatus(models.TextChoices):
 
 EXPIRED = "expired"  # never stored: it follows from the clock
 STATES = [*MemoryStatus.values, EXPIRED]
-
-_PARSERS: dict[str, Callable[[str], object]] = {"expires_at": datetime.fromisoformat, "supersedes": uuid.UUID}
 
 
 def track_record(worked: int, failed: int) -> float:
@@ -100,7 +97,7 @@ class Memory(Searchable):
     error = CodeField(max_length=limits.MAX_TEXT_LENGTH)
     original_code = CodeField(max_length=limits.MAX_TEXT_LENGTH, blank=True)
     fixed_code = CodeField(max_length=limits.MAX_TEXT_LENGTH)
-    expires_at = models.DateTimeField(null=True, blank=True, help_text="When to stop serving it, if ever.")
+    expires_at = models.DateTimeField("expires", null=True, blank=True, help_text="When to stop serving it, if ever.")
 
     # Links are uids, not row ids, because digests cover them and must survive a restore.
     supersedes = models.UUIDField(null=True, editable=False)
@@ -150,8 +147,16 @@ class Memory(Searchable):
         return as_content({name: getattr(self, name) for name in MEMORY_MODELS[self.kind].content_fields})
 
     def take(self, content: Content) -> None:
-        for name, value in content.items():
-            setattr(self, name, _PARSERS[name](value) if value and name in _PARSERS else value)
+        vars(self).update(self.values_of(content))
+
+    @classmethod
+    def values_of(cls, content: Content) -> Values:
+        """Return a revision's JSON as the values of the fields."""
+        return {name: cls.field(name).to_python(value) for name, value in content.items()}
+
+    @classmethod
+    def field(cls, name: str) -> models.Field:
+        return cast(models.Field, cls._meta.get_field(name))
 
     @property
     def has_expired(self) -> bool:

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from memory_site.lib import limits
@@ -27,6 +27,7 @@ from projects.visibility import linked_ids, shared_memories, visible_memories
 
 MAX_RESULTS = 30
 ANY = "any_status"
+GONE = "That memory has been erased, or was never in this project."
 
 
 class Browse(QuerySerializer):
@@ -65,7 +66,9 @@ def show(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 
 
 def _show(request: HttpRequest, actor: Actor, pk: int, status: int = 200, **typed: str) -> HttpResponse:
-    memory = get_object_or_404(visible_memories(actor) | shared_memories(actor), pk=pk)
+    memory = (visible_memories(actor) | shared_memories(actor)).filter(pk=pk).first()
+    if memory is None:
+        return render(request, "memory/gone.html", status=404)
     ids = linked_ids(actor, [memory])
     context = {
         "memory": memory,
@@ -109,8 +112,7 @@ def edit(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_review()
     with snapshot():  # if this is refused, the next page vouches for exactly this state
         as_of = Project.objects.values_list("event_count", flat=True).get(pk=actor.project.pk)
-        if (memory := visible_memories(actor).filter(pk=pk).first()) is None:
-            raise NotFound("That memory has been erased, or was never in this project.")
+        memory = _memory(actor, pk)
         context: Values = {"review": gate().reviews(actor, [memory])[pk], "what_saving_does": what_saving_does(memory)}
         if request.method == "GET":
             context["news"] = _news_since(actor, memory, shown_in(request.GET))
@@ -136,18 +138,17 @@ def _news_since(actor: Actor, memory: Memory, shown: Shown | None) -> str:
     return ""
 
 
-def _erased_meanwhile(request: HttpRequest, actor: Actor) -> HttpResponse:
-    messages.error(request, "That memory has been erased.")
-    return redirect("memories", actor.project.slug)
+def _memory(actor: Actor, pk: int) -> Memory:
+    if (memory := visible_memories(actor).filter(pk=pk).first()) is None:
+        raise NotFound(GONE)
+    return memory
 
 
 @project_page
 @require_POST
 def revoke(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_review()
-    memory, form = visible_memories(actor).filter(pk=pk).first(), RevokeForm(request.POST)
-    if memory is None:
-        return _erased_meanwhile(request, actor)
+    memory, form = _memory(actor, pk), RevokeForm(request.POST)
     if form.is_valid():
         with refusals_shown_on(form):
             revoke_memories(
@@ -169,8 +170,7 @@ def revoke(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 def erase(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     actor.must_own()
     with actor.project.writing():
-        if (memory := visible_memories(actor).filter(pk=pk).first()) is None:
-            return _erased_meanwhile(request, actor)
+        memory = _memory(actor, pk)
         if news := _news_since(actor, memory, shown_in(request.POST) or NOTHING_SHOWN):
             messages.error(request, f"Nothing was erased. {news}")
             return redirect("memory", actor.project.slug, pk)

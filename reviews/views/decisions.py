@@ -115,7 +115,7 @@ def erase_in_queue(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
     with actor.project.writing():
         chunk = actor.project.chunks.filter(pk=pk).first()
         if chunk is None:
-            return redirect(queue.url(chunk=pk))  # which says that it has been erased
+            raise NotFound("That chunk has been erased.")
         kept, news = list(kept_from([chunk])), news_since(actor, chunk, shown_in(request.POST) or NOTHING_SHOWN)
         if news or [str(memory.pk) for memory in kept] != request.POST.getlist("kept"):
             cause = news.message if news else "What was kept from this chunk has changed since you opened it."

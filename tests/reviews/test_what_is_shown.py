@@ -103,7 +103,7 @@ def test_erasing_binds_to_what_was_shown_and_twice_is_no_error(agent, reviewer, 
     tab = tab.send("/erase/")
     assert "Nothing was erased. Since you opened it, rui" in tab and Memory.objects.exists()
     tab.send("/erase/")
-    assert not Memory.objects.exists() and "has been erased" in tab.send("/erase/")
+    assert not Memory.objects.exists() and "has been erased" in tab.send("/erase/", expect=None)
 
 
 def test_saving_an_erased_memory_gives_back_what_was_typed(reviewer, owner):

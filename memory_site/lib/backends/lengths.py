@@ -39,7 +39,7 @@ def _must_fit(field: Field, value: object, *, is_new: bool) -> None:
 
 
 class CheckedInsert(compiler.SQLInsertCompiler):
-    def as_sql(self) -> list[tuple[str, Sequence[object]]]:  # type: ignore[override]
+    def as_sql(self) -> Sequence[tuple[str, Sequence[object]]]:  # type: ignore[override]
         for field in self.query.fields:
             if isinstance(field, CharField):
                 for row in self.query.objs:

@@ -42,7 +42,9 @@ def changes_from(new: str, old: str) -> list[Block]:
 @register.filter
 def without(values: dict[str, object], names: str) -> list[tuple[str, object]]:
     """Return the items that are set, but for those named, with spaces between."""
-    return [(name, value) for name, value in values.items() if value and name not in names.split()]
+    return [
+        (name, value) for name, value in values.items() if value not in ("", None, []) and name not in names.split()
+    ]
 
 
 @register.filter

@@ -1,6 +1,6 @@
 """Django's PostgreSQL backend, made to work through a connection pool such as PgBouncer."""
 
-from django.db.backends.postgresql import base, compiler, operations
+from django.db.backends.postgresql import base, compiler, operations  # type: ignore[attr-defined]
 from django.db.backends.utils import CursorWrapper
 
 from memory_site.lib.backends.lengths import CheckedInsert, CheckedOperations
