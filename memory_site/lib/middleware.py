@@ -30,7 +30,7 @@ def refusal_response(request: HttpRequest, refusal: Refusal, typed: Sequence[str
 class SignInMiddleware(LoginRequiredMiddleware):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         """Refuse a tab that was drawn for someone other than the person who is signed in now."""
-        shown = request.headers.get("Memory-Site-User")
+        shown = request.META.get("HTTP_MEMORY_SITE_USER")
         if shown and request.user.is_authenticated and unquote(shown) != request.user.get_username():
             message = f"This page was opened by {unquote(shown)}, but {request.user} is signed in now. Reload it."
             return refusal_response(request, Forbidden(message))

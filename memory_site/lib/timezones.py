@@ -16,8 +16,9 @@ class TimezoneMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        is_page = not request.path.startswith(("/api/", "/mcp"))
-        with timezone.override(find_zone(request.COOKIES.get(COOKIE_NAME)) if is_page else None):
+        if request.path.startswith(("/api/", "/mcp")):  # these speak UTC
+            return self.get_response(request)
+        with timezone.override(find_zone(request.COOKIES.get(COOKIE_NAME))):
             return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

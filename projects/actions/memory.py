@@ -19,7 +19,7 @@ def add_memories(*, actor: Actor, kind: str, items: Sequence[Values]) -> list[Ou
         memory = Memory(project=actor.project, kind=kind)
         given = proposed_content(actor, {name: item[name] for name in item if name != "created_at"}, memory)
         memory.take(given)
-        sent_as = fingerprint(kind, memory.content | as_content(item))
+        sent_as = "" if given == item else fingerprint(kind, memory.content | as_content(item))
         proposals.append(Proposal(memory, given, item.get("created_at"), sent_as=sent_as))
     embed_rows([proposal.memory for proposal in proposals])
     return _propose(actor, proposals)
