@@ -51,7 +51,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "memory_site.lib.request_log.log_requests",
     "memory_site.lib.garbage.CollectGarbageMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "memory_site.lib.middleware.PagePolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from csp.middleware import CSPMiddleware
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -27,6 +28,14 @@ def refusal_response(request: HttpRequest, refusal: Refusal, typed: Sequence[str
     return HttpResponse(render_to_string("error.html", context), status=refusal.status)
 
 
+class PagePolicyMiddleware(CSPMiddleware):
+    """Leaves the content security policy off JSON, which a browser never runs and which must be quick."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        is_json = response.get("Content-Type") == "application/json"
+        return response if is_json else super().process_response(request, response)
+
+
 class SignInMiddleware(LoginRequiredMiddleware):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         """Refuse a tab that was drawn for someone other than the person who is signed in now."""
@@ -35,6 +44,10 @@ class SignInMiddleware(LoginRequiredMiddleware):
             message = f"This page was opened by {unquote(shown)}, but {request.user} is signed in now. Reload it."
             return refusal_response(request, Forbidden(message))
         return None
+
+    def process_view(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase], *args: Any) -> Any:
+        # Django looks for a session first, which an API call does not have.
+        return super().process_view(request, view_func, *args) if getattr(view_func, "login_required", True) else None
 
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., HttpResponseBase]) -> Any:
         # htmx would follow a redirect and swap the login page in, losing what was typed.
