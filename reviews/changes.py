@@ -16,10 +16,12 @@ from projects.models import Memory, Project
 from projects.models.content import Content, as_text, fingerprint, summary_of
 from reviews import status
 from reviews.audit.log import Log
+from reviews.loading import first_with_latest
 from reviews.models import OUTPUT, Chunk, Decision, Endorsement, Event, Revision, Run, Status, Submission, Verdict
 from reviews.models.decisions import ACTION
 from reviews.models.revisions import OUTPUT_FIELDS
 
+FIXED_FIELDS = {"project", "uid", "kind", "memory", "file_path", "has_absolute_path", "key"}  # set once, at creation
 SUPERSEDED = "This memory has been superseded. Change its replacement, or add it again."
 
 
@@ -41,7 +43,7 @@ class Changes:
         self._chunks: dict[Any, Chunk] = {}
 
     def load(self, **lookup: Any) -> Chunk:
-        chunk = chunks_to_change(self.actor.project).filter(**lookup).first()
+        chunk = first_with_latest(Chunk.objects.filter(project=self.actor.project, **lookup))
         if chunk is None:
             raise NotFound()
         return self.track(chunk)
@@ -178,7 +180,7 @@ class Changes:
         for chunk, reviewers in endorsed:
             chunk.endorsement_count = len(reviewers)
         for model in (Memory, Chunk, Revision, Run, Decision):
-            save_all(self._rows[model].values())
+            save_all(self._rows[model].values(), unchanged=FIXED_FIELDS)
         if endorsed:
             Endorsement.objects.filter(chunk__in=[chunk for chunk, _ in endorsed]).delete()
             rows = [Endorsement(chunk=chunk, reviewer=name) for chunk, reviewers in endorsed for name in reviewers]

@@ -1,4 +1,4 @@
-"""Reads model rows with SQL written by hand, for the two queries that every search makes.
+"""Reads model rows with SQL written by hand, for a request's key, a search's hits and the chunk being decided.
 
 Compiling them through the ORM costs more than running them; docs/benchmarks.md has the figure. Use the ORM
 everywhere else.
@@ -53,7 +53,7 @@ def raw_in_bulk(model: type[M], ids: Sequence[int]) -> dict[int, M]:
 @cache
 def _layout(table: type[models.Model]) -> Layout:
     fields = [field for field in table._meta.concrete_fields if not isinstance(field, models.BinaryField)]
-    columns, quote = [field.cached_col for field in fields], connection.ops.quote_name
+    columns, quote = [field.get_col(table._meta.db_table) for field in fields], connection.ops.quote_name
     converters = [
         (position, column, convert)
         for position, column in enumerate(columns)

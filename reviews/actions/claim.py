@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from projects.actor import Actor
+from reviews.loading import first_with_latest
 from reviews.models import Chunk, Status
 from reviews.ordering import Order, without_endorsed
 
@@ -21,7 +22,7 @@ def claim_next(*, actor: Actor, after: int = 0, order: str = "") -> Chunk | None
         pending = without_endorsed(Chunk.objects.filter(free, project=actor.project, status=Status.PENDING), [actor])
         if after:
             pending = pending.filter(Order(order).beyond(after))
-        chunk = pending.select_related("latest__run").order_by(*Order(order).fields).first()
+        chunk = first_with_latest(pending.order_by(*Order(order).fields))
         if chunk:
             chunk.claimed_by, chunk.claimed_until = actor.identity, now + CLAIM_LASTS
             chunk.save(update_fields=["claimed_by", "claimed_until"])

@@ -17,13 +17,14 @@ def chunks(start, stop):
         }
 
 
-def time_queue(owner):
-    def decide(_):
-        chunk = owner.post("chunks/next/")
-        owner.post(f"chunks/{chunk['id']}/decisions/", {"decision": "approve", "revision": chunk["revision"]})
+def take_and_decide(owner):
+    chunk = owner.post("chunks/next/")
+    owner.post(f"chunks/{chunk['id']}/decisions/", {"decision": "approve", "revision": chunk["revision"]})
 
+
+def time_queue(owner):
     listing = median_ms(lambda _: owner.get("chunks/", status="pending", limit=50), range(300))
-    return median_ms(decide, range(300)), listing
+    return median_ms(lambda _: take_and_decide(owner), range(300)), listing
 
 
 def run(options):

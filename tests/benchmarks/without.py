@@ -11,6 +11,8 @@ from memory_site.lib.search import corpus
 from projects.api import authentication
 from projects.models import Key
 from projects.search import query
+from reviews import changes
+from reviews.actions import claim
 
 __all__ = ["application"]
 ROWS_IN_CACHE = 512  # numpy is fastest when it widens a block at a time
@@ -36,6 +38,7 @@ class NeverFound(dict):
 match os.environ["WITHOUT"]:
     case "raw_select":
         authentication.raw_select = select_key
+        changes.first_with_latest = claim.first_with_latest = lambda rows: rows.select_related("latest__run").first()
         query.raw_in_bulk = lambda model, ids: model.objects.defer("vector").in_bulk(ids)
     case "numkong":
         corpus.numkong = Numpy

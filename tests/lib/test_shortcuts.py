@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from django.contrib.auth.models import User
+from django.db.models import Q
 
 from memory_site.lib.api.serializers import cached_serializer, validated
 from memory_site.lib.errors import Invalid
@@ -11,6 +12,9 @@ from memory_site.lib.search.corpus import Corpus, Entry
 from projects.api.authentication import actor_for
 from projects.inputs import MEMORY_INPUTS
 from projects.models import Key, Memory, Message, Project
+from reviews.actions.submit import run_of
+from reviews.loading import first_with_latest
+from reviews.models import Chunk
 
 
 def fields(row):
@@ -38,6 +42,19 @@ def test_a_key_is_read_with_its_project_and_any_member(reviewer, agent):
     assert fields(person) == fields(Key.objects.get(pk=person.pk)) and bot.member is None
     assert fields(person.project) == fields(Project.objects.get())
     assert fields(person.member.user) == fields(User.objects.get(username="rui"))
+
+
+@pytest.mark.parametrize("order", ["id", "-id"])
+def test_a_chunk_is_read_with_its_latest_revision_and_any_run(agent, order, django_assert_num_queries):
+    agent.submit("a", artifact={"b": 1, "a": 1e16})
+    agent.submit("b")
+    chunks = Chunk.objects.filter(~Q(label="100%")).order_by(order)
+    expected = chunks.select_related("latest__run").first()
+    with django_assert_num_queries(1):
+        found = first_with_latest(chunks)
+        assert fields(found) == fields(expected) and fields(found.latest) == fields(expected.latest)
+        assert fields(found.latest.run) == fields(expected.latest.run) if order == "id" else not run_of(found.latest)
+    assert first_with_latest(chunks.filter(key="none")) is None
 
 
 def test_the_scan_gives_the_cosines_that_numpy_does():
