@@ -25,7 +25,7 @@ DEBUG = env.bool("MEMORY_SITE_DEBUG", False)
 SECRET_KEY = env.str("MEMORY_SITE_SECRET_KEY", "") or secret_key(HOME)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(SITE_URL).hostname or ""]
 ALLOWED_HOSTS += env.list("MEMORY_SITE_HOSTS", default=[])
-STALL_SECONDS = env.int("MEMORY_SITE_STALL_SECONDS", 30)  # a client that sends or reads nothing for so long is dropped
+STALL_SECONDS = env.int("MEMORY_SITE_STALL_SECONDS", 30)  # a client that reads nothing for so long is dropped
 
 INSTALLED_APPS = [
     "memory_site",

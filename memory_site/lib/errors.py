@@ -32,10 +32,6 @@ class NotFound(Refusal):
         super().__init__(message)
 
 
-class TimedOut(Refusal):
-    status = 408
-
-
 class Conflict(Refusal):
     status = 409
 

@@ -17,7 +17,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from memory_site.lib.api.problems import problem_response
-from memory_site.lib.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, SignedOut, TimedOut, Unavailable
+from memory_site.lib.errors import Conflict, Forbidden, Invalid, NotFound, Refusal, SignedOut, Unavailable
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal, typed: Sequence[str] = ()) -> HttpResponse:
@@ -67,7 +67,7 @@ class RefusalMiddleware(MiddlewareMixin):
             logging.getLogger(__name__).error("The database failed: %s", exception)
             exception = Unavailable("The database cannot be reached, or its disk is full. Try again later.")
         if isinstance(exception, UnreadablePostError):
-            exception = TimedOut("The rest of the request's body did not arrive.")
+            exception = Invalid("The rest of the request's body did not arrive.")
         refusal = NotFound("That has been removed meanwhile.") if isinstance(exception, Http404) else exception
         if isinstance(refusal, NotFound) and (typed := _typed_over(request)):
             return refusal_response(request, refusal, typed)  # the form's own page has gone with its row

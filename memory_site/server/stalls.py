@@ -1,56 +1,25 @@
-"""Drops clients that stop sending or reading. Granian times out only headers, and each would hold a thread."""
+"""Drops clients that stop reading their answer, each of which would hold a thread.
 
-import io
+A body that stops arriving cannot be timed out here. Granian's read cannot be interrupted, and its callback form
+needs a free thread of the same pool, so that eight ordinary uploads at once would wait for each other.
+"""
+
 import socket
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import Protocol
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 
-PIECE_BYTES = 2**16  # a client must send this much, or the rest of its body, in the time allowed
-
 
 def dropping_stalled(application: WSGIApplication) -> WSGIApplication:
     def guarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if hasattr(environ["wsgi.input"], "_read_cb"):  # other servers have time limits of their own
-            _time_out_unread_answers()
-            environ["wsgi.input"] = io.BufferedReader(_TimedBody(environ["wsgi.input"]))
+        _time_out_unread_answers()
         return application(environ, start_response)
 
     return guarded
-
-
-class _GranianBody(Protocol):
-    def _read_cb(self, size: int, done: Callable[[bytes], None]) -> Callable[[], None] | None:
-        """Start a read, and return what cancels it. Its plain `read` cannot be interrupted."""
-
-
-class _TimedBody(io.RawIOBase):
-    def __init__(self, body: _GranianBody) -> None:
-        self.body: _GranianBody | None = body
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        if self.body is None:
-            raise TimeoutError
-        pieces: SimpleQueue[bytes] = SimpleQueue()
-        cancel = self.body._read_cb(min(len(buffer), PIECE_BYTES), pieces.put)
-        try:
-            piece = pieces.get(timeout=settings.STALL_SECONDS)
-        except Empty:
-            if cancel:
-                cancel()
-            self.body = None  # Granian closes the connection once nothing holds its body
-            raise TimeoutError from None
-        buffer[: len(piece)] = piece
-        return len(piece)
 
 
 @cache

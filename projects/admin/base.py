@@ -73,6 +73,11 @@ class ReadOnlyAdmin(admin.ModelAdmin):
     def get_paginator(self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any) -> Lookahead:
         return Lookahead(queryset, per_page, *args, shown=request.GET.get(PAGE_VAR, ""), **kwargs)
 
+    def get_list_select_related(self, request: HttpRequest) -> list[str]:
+        # By default the admin follows every foreign key, and a chunk and its revisions point to each other.
+        related = [field.name for field in self.opts.concrete_fields if field.is_relation]
+        return list(self.list_select_related or [name for name in related if name in self.list_display])  # type: ignore[arg-type]
+
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         by_project = [] if self.model is Project else [(self.project_path, ProjectFilter)]
         return [*self.list_filter, *by_project]

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pytest
 from django.db import connection
-from django.urls import reverse
 
 from memory_site.lib.database import snapshot
 from memory_site.lib.search import cache, embedding
@@ -190,16 +189,11 @@ def stall(transactional_db, database_url, owner, tmp_path):
         assert "Traceback" not in site.log.read_text()
 
 
-def test_clients_that_stop_sending_are_refused_and_dropped(stall, owner):
+def test_clients_that_leave_in_the_middle_of_a_body_give_their_threads_back(stall, owner):
     body = "Content-Type: application/json\r\nContent-Length: 100\r\n\r\n{"
-    form = f"Cookie: memory_site_csrf={'a' * 32}\r\n" + body.replace("json", "x-www-form-urlencoded")
-    paths = ["/mcp", f"{owner.base}context/", f"{owner.base}notes/"] * THREADS
-    clients = [stall(f"POST {path}", body) for path in paths] + [stall(f"POST {reverse('login')}", form)]
-    # Reading to the end shows that the site closed the connection.
-    assert [client.makefile("rb").read().split()[1] for client in clients] == [b"408"] * len(paths) + [b"403"]
-    stall(f"POST {owner.base}notes/", body).close()
-    state = {"key": "k", "value": "Many pieces. " * 50_000}
-    assert stall.site.api("fleet", owner.key).post("state/", state)["value"] == state["value"]
+    for client in [stall(f"POST {path}", body) for path in ["/mcp", f"{owner.base}notes/"] * THREADS]:
+        client.close()
+    assert stall("GET /healthz").recv(12) == b"HTTP/1.1 200"
 
 
 @pytest.mark.skipif(not hasattr(socket, "TCP_USER_TIMEOUT"), reason="this needs Linux")
