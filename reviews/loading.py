@@ -14,7 +14,7 @@ _WITH_LATEST = """
 
 
 def first_with_latest(chunks: QuerySet[Chunk]) -> Chunk | None:
-    """Return what `chunks.select_related("latest__run").first()` would."""
+    """Return what `chunks.select_related("latest__run").first()` would. Order the chunks if there may be several."""
     query = chunks.values("pk").query
     query.set_limits(high=1)
     sql, values = query.sql_with_params()
